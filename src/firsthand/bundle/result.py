@@ -57,7 +57,7 @@ class Replay:
 
 @dataclass(frozen=True, slots=True)
 class Verification:
-    """Claims, digest, signature and signer, each judged apart. `notes` say what a pass does not show."""
+    """The result of `verify`. Claims, digest, signature and signer are each judged apart."""
 
     kind: str
     rule: str
@@ -67,7 +67,7 @@ class Verification:
     signature: Seal
     signer: Seal
     key_id: str | None = None  # of a signature that holds
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what a pass does not show
 
     @property
     def seals(self) -> dict[str, Seal]:

@@ -21,7 +21,7 @@ Project = Callable[[Any], Sequence[str]]
 
 @dataclass(frozen=True, slots=True)
 class Provenance:
-    """Where a claim says that it comes from. `key_id` names the key that signed it, if one did."""
+    """Where a claim says that it comes from. Nothing here proves it, not even `signature_ok`."""
 
     source_id: str
     root_authority: str
@@ -30,7 +30,7 @@ class Provenance:
     timestamp_utc: str | float | None = None
     evidence_class: str = ""
     signature_ok: bool = False
-    key_id: str = field(default="", kw_only=True)
+    key_id: str = field(default="", kw_only=True)  # of the key that signed it, if one did
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Gate:
-    """What `anti_consensus_gate` found. Each of `roots` is the first, by alphabet, of a group in `merged`."""
+    """What `anti_consensus_gate` found. Each of `roots` is the first by alphabet of a group in `merged`."""
 
     passed: bool
     roots: tuple[str, ...]
@@ -72,7 +72,11 @@ def validate_claim(c: Claim) -> bool:
 
 
 def canonical_key(claim: Claim, project: Project) -> tuple[str, ...]:
-    """What is claimed, without who claims it, so that different roots meet under one key."""
+    """What is claimed, without who claims it, so that different roots meet under one key.
+
+    It is the five strings that your `project(payload)` returns: subject, predicate, object, time scope and
+    modality.
+    """
     key = project(claim.payload)
     parts = () if isinstance(key, str) else tuple(key)
     if len(parts) != len(KEY_PARTS) or not all(isinstance(part, str) for part in parts):

@@ -32,7 +32,11 @@ def modularity(g: Weights, partition: Partition) -> float | None:
 
 
 def communities(g: Weights) -> dict[Node, int]:
-    """Louvain (Blondel et al., 2008). Communities are numbered from 0, in the order of their first nodes."""
+    """Louvain's partition (Blondel et al., 2008), as node to number, with no randomness.
+
+    It uses the positive part of the mean of each edge's two directions. Communities are numbered from 0, in
+    the order of their first nodes.
+    """
     graph = Graph.of(g)
     labels = np.arange(len(graph.nodes))
     if graph and (total := graph.affinity.sum()):
@@ -53,7 +57,10 @@ def communities(g: Weights) -> dict[Node, int]:
 
 
 def label_propagation(g: Weights, max_iter: int = 100) -> dict[Node, int]:
-    """Each node takes its neighbours' heaviest label until none changes. It merges far more than Louvain."""
+    """A cruder partition than `communities`, which often merges a whole sparse graph.
+
+    Each node takes its neighbours' heaviest label until none changes.
+    """
     max_iter, graph = whole("max_iter", max_iter, 1), Graph.of(g)
     if not graph:
         return {}
@@ -138,9 +145,9 @@ _NO_EIGENVALUE = 1e-12
 
 @dataclass(frozen=True, slots=True)
 class RobustRisk:
-    """`value` is the sum of `contributions`, or None if any term is `undefined`."""
+    """What `robust_coordination_risk` found. Its `value` is None if `undefined` names a term."""
 
-    value: float | None
+    value: float | None  # the sum of `contributions`
     contributions: Mapping[str, float]
     undefined: tuple[str, ...]
 

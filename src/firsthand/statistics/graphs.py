@@ -23,9 +23,10 @@ _MAX_TOTAL = {"i": 2.0**62, "f": 1e300}  # below these no sum of weights overflo
 
 @dataclass(frozen=True, eq=False)
 class Graph(Mapping[tuple[Node, Node], float]):
-    """A read-only mapping from `(a, b)` to a weight that is not 0. Make one with `of` or `from_arrays`.
+    """A sparse, read-only mapping from `(a, b)` to a weight that is not 0. Nodes must be sortable.
 
-    Whole weights stay whole, so that taking away what was added restores a graph exactly.
+    Make one with `Graph.of(mapping)` or `Graph.from_arrays(names, source, target, weight)`. Whole weights
+    stay exact up to a total of 2⁶², so taking away what was added restores a graph.
     """
 
     nodes: tuple[Node, ...]  # the ends of the edges, sorted
@@ -152,7 +153,7 @@ class Graph(Mapping[tuple[Node, Node], float]):
 
 
 def internal_density(g: Weights, nodes: Iterable[Node]) -> float | None:
-    """Positive weight inside the set, without loops, per ordered pair of its members."""
+    """Positive directed weight inside the set, without loops, per ordered pair of its members."""
     members = set(nodes)
     if len(members) < 2:
         return None
@@ -169,7 +170,7 @@ def exclusivity(g: Weights, nodes: Iterable[Node]) -> float | None:
 
 
 def conductance(g: Weights, nodes: Iterable[Node]) -> float | None:
-    """Positive weight crossing the set's border, over the smaller side's volume. Low is the closed side."""
+    """Positive weight crossing the set's border, over the smaller side's volume. A closed set is low."""
     graph = Graph.of(g)
     places, inside = _inside(graph, nodes)
     degrees = np.add(*graph._positive[1:], dtype=float)
@@ -184,7 +185,10 @@ def _inside(graph: Graph, nodes: Iterable[Node]) -> tuple[NDArray[np.int64], "cs
 
 
 def largest_eigenvalue(g: Weights, tol: float = 1e-9, max_iter: int = 500) -> float | None:
-    """The algebraically largest eigenvalue of the symmetrised weights: how strong the tightest knot is."""
+    """The algebraically largest eigenvalue, which is the strength of the tightest group.
+
+    Each edge counts as the mean of its two directions.
+    """
     tol, max_iter, graph = positive("tol", tol), whole("max_iter", max_iter, 1), Graph.of(g)
     if not graph:
         return None
@@ -197,7 +201,10 @@ def largest_eigenvalue(g: Weights, tol: float = 1e-9, max_iter: int = 500) -> fl
 
 
 def eigenvector_centrality(g: Weights, tol: float = 1e-9, max_iter: int = 500) -> dict[Node, float] | None:
-    """Each node's part in the tightest knot of positive weight, at unit length. Weaker components get 0."""
+    """Each node's part in the tightest group, at unit length. Weaker components get 0.
+
+    It uses the positive part of the mean of each edge's two directions.
+    """
     tol, max_iter, graph = positive("tol", tol), whole("max_iter", max_iter, 1), Graph.of(g)
     if not graph or not graph.affinity.count_nonzero():
         return None

@@ -29,7 +29,7 @@ class Shapley(Generic[Actor]):
 
 
 def leave_one_out(actors: Iterable[Actor], v: Callable[[frozenset[Actor]], float]) -> dict[Actor, float]:
-    """How far the outcome `v` moves without each actor."""
+    """For each actor, how far the outcome `v(frozenset)` moves without it."""
     listed = _distinct(actors)
     everyone = frozenset(listed)
     whole = finite("v", v(everyone))
@@ -39,7 +39,11 @@ def leave_one_out(actors: Iterable[Actor], v: Callable[[frozenset[Actor]], float
 def shapley(
     actors: Iterable[Actor], v: Callable[[frozenset[Actor]], float], *, orderings: int = 200, seed: int = 0
 ) -> Shapley[Actor]:
-    """What each actor adds to `v`, on average over orders of arrival. They sum to v(all) less v(none)."""
+    """What each actor adds to `v(frozenset)`, on average over orders of arrival.
+
+    The values sum to v(all) less v(none). They are exact up to `SHAPLEY_EXACT_UP_TO` actors, and sampled
+    beyond. Copies cover for each other, so an actor should be a whole root.
+    """
     listed = _distinct(actors)
     within("orderings", orderings, 2)
     within("seed", seed, 0, 2**32 - 1)

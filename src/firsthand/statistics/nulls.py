@@ -24,7 +24,7 @@ def random_graph(g: Weights, *, seed: int) -> Graph:
 
 
 def swap_edges(g: Weights, *, seed: int, rounds: int = 10) -> Graph:
-    """Edges trade targets, making no loop or repeat: every node keeps its number of edges in and out."""
+    """A rewiring with no new loop or repeat, in which every node keeps its number of edges in and out."""
     graph, rng = Graph.of(g), _generator(seed)
     edges, n = graph.matrix.tocoo(), len(graph.nodes)
     source, target = edges.row.astype(np.int64), edges.col.astype(np.int64)

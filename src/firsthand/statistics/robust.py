@@ -22,19 +22,23 @@ def median(xs: Iterable[float]) -> float | None:
 
 
 def mad(xs: Iterable[float]) -> float | None:
-    """The median distance from the median, unscaled."""
+    """The median distance from the median (MAD), unscaled."""
     ordered = sorted(all_finite("xs", xs))
     return _middle(_distances(ordered, _middle(ordered))) if ordered else None
 
 
 def robust_aggregate(xs: Iterable[float]) -> float | None:
-    """The median of the values within three MADs of the median."""
+    """The median of the values within three MADs of the median. The MAD is at least `MAD_FLOOR`."""
     ordered = sorted(all_finite("xs", xs))
     return aggregate(ordered) if ordered else None
 
 
 def robust_z(baseline: Iterable[float], x: float) -> float | None:
-    """How far `x` is from the baseline's median, in robust standard deviations; None with no spread."""
+    """How far `x` is from the baseline's median, in units of 1.4826 MADs.
+
+    Where the MAD is 0, the unit is 1.2533 mean deviations. A constant baseline gives 0 for its own value, and
+    None for any other.
+    """
     ordered, x = sorted(all_finite("baseline", baseline)), finite("x", x)
     if not ordered:
         return None
@@ -50,7 +54,7 @@ def robust_z(baseline: Iterable[float], x: float) -> float | None:
 
 
 def aggregate_by_root(pairs: Iterable[tuple[Hashable, float]]) -> float | None:
-    """`robust_aggregate` inside each root, then across roots: one voice a root."""
+    """`robust_aggregate` of `(root, value)` pairs inside each root, or origin, and then across roots."""
     roots = defaultdict(list)
     for root, value in pairs:
         roots[root].append(finite("pairs", value))

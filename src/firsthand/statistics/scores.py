@@ -30,13 +30,18 @@ class Score:
 
 
 def sigmoid(u: float) -> float:
-    """The logistic function, without overflow."""
+    """The logistic function σ, without overflow."""
     small = math.exp(-abs(finite("u", u)))
     return (1 if u >= 0 else small) / (1 + small)
 
 
 def claim_risk(features: Mapping[str, float], weights: Iterable[float] = CLAIM_WEIGHTS) -> Score:
-    """Rises as a claim looks worse, from the features C, P, U, R, S, E and X."""
+    """σ(C + 2(1 − P) + U + R + S − 2E − 2X), which rises as a claim looks worse. It is uncalibrated.
+
+    The features, each from 0 to 1, are contradiction C, provenance P, unfalsifiability U, inflated rhetoric
+    R, drift from the record S, independent evidence E and formal checks passed X. Each of `CLAIM_BANDS`
+    starts at its value.
+    """
     f = _read(features, "CPURSEX")
     terms = _weighted({**f, "P": 1 - f["P"], "E": -f["E"], "X": -f["X"]}, weights)
     value = _squash(terms, 0)
@@ -44,7 +49,7 @@ def claim_risk(features: Mapping[str, float], weights: Iterable[float] = CLAIM_W
 
 
 def veridicality(features: Mapping[str, float], weights: Iterable[float] = CLAIM_WEIGHTS) -> Score:
-    """One less `claim_risk`, and in its band: the only score that rises with trust."""
+    """1 − `claim_risk`, in the band of that risk. It is the only score that rises with trust."""
     risk = claim_risk(features, weights)
     return replace(
         risk, value=1 - risk.value, contributions={n: 0 - c for n, c in risk.contributions.items()}
@@ -54,7 +59,12 @@ def veridicality(features: Mapping[str, float], weights: Iterable[float] = CLAIM
 def review_risk(
     features: Mapping[str, float], weights: Iterable[float] = REVIEW_WEIGHTS, bias: float = REVIEW_BIAS
 ) -> Score:
-    """Whether a person should look, from P, F, K, D, G and H. Very low P and F together always reject."""
+    """σ(−3 + (1 − P) + (1 − F) + (1 − K) + D + G + H): whether a person should look. It is uncalibrated.
+
+    The features, each from 0 to 1, are provenance P, falsifiability F, coherence K, drift D, surprisal gain G
+    and potential harm H. Each of `REVIEW_BANDS` starts at its value. P below 0.35 with F below 0.20 is always
+    `reject`.
+    """
     f = _read(features, "PFKDGH")
     terms = _weighted({name: 1 - x if name in "PFK" else x for name, x in f.items()}, weights)
     value = _squash(terms, bias)
@@ -65,7 +75,11 @@ def review_risk(
 def integrity_risk(
     features: Mapping[str, float], weights: Mapping[str, float], bias: float | None = None
 ) -> Score:
-    """Suspicion from features that are 1 at their worst. By default the bias is minus half of the weights."""
+    """σ(bias + Σ weight × feature), for your own features, which run from 0 to 1 at their worst.
+
+    The default bias is minus half the sum of the weights. The band is `alert` above `INTEGRITY_ALERT`, and
+    otherwise `no-alert`. It is uncalibrated.
+    """
     terms = _weighted(_read(features, weights), weights.values())
     bias = -sum(weights.values()) / 2 if bias is None else bias
     value = _squash(terms, bias)
@@ -106,7 +120,7 @@ def independent_evidence(roots: int) -> float:
 
 
 def coherence(supporting: float, contradicting: float) -> float:
-    """K: 1 with nothing against, and 0 once as much weight is against as for."""
+    """K, which is 1 − C: 1 with nothing against, and 0 once as much weight is against as for."""
     return max(0.0, 1 - within("contradicting", contradicting) / (within("supporting", supporting) + 1e-9))
 
 
@@ -116,7 +130,10 @@ def drift(
     key_changed: bool = False,
     key_penalty: float = 0.5,
 ) -> float | None:
-    """D: the Jensen-Shannon divergence, in bits, of two tables of counts; None if either is empty."""
+    """D: the Jensen-Shannon divergence, in bits, of two tables of counts; None if either is empty.
+
+    A changed key adds `key_penalty`, up to a total of 1.
+    """
     p, q, penalty = _shares("now", now), _shares("before", before), within("key_penalty", key_penalty)
     if not p or not q:
         return None
@@ -129,7 +146,7 @@ def drift(
 
 
 def surprisal_gain(with_evidence: float, without_evidence: float) -> float:
-    """G before the caller scales it: how much more surprising the evidence makes the claim."""
+    """G: how much more surprising the evidence makes the claim. Scale it to 0 to 1 for a score."""
     return max(0.0, within("with_evidence", with_evidence) - within("without_evidence", without_evidence))
 
 

@@ -16,7 +16,7 @@ _ROUNDING_POWER = 1e-24  # of a series scaled to 1: what rounding leaves at a fr
 
 
 def bin_events(times: Iterable[float], start: float, width: float, n: int) -> list[int]:
-    """Counts in `n` half-open bins from `start`. Times outside them are not counted."""
+    """Counts in `n` half-open bins from `start`, leaving out other times. Use one grid for every actor."""
     start, width, n = finite("start", start), positive("width", width), whole("n", n)
     finite("width", start + n * width)
     counts = np.diff(np.searchsorted(np.sort(floats("times", times)), start + np.arange(n + 1) * width))
@@ -24,14 +24,17 @@ def bin_events(times: Iterable[float], start: float, width: float, n: int) -> li
 
 
 def cross_correlation(xs: Iterable[float], ys: Iterable[float], lag: int = 0) -> float | None:
-    """Pearson's r of `xs[i]` with `ys[i + lag]`: at a positive lag, `ys` follows `xs`."""
+    """Pearson's r of `xs[i]` with `ys[i + lag]`, where both exist. At a positive lag, `ys` follows `xs`."""
     return _pearson(floats("xs", xs), floats("ys", ys), whole("lag", lag, -math.inf), 2)
 
 
 def cross_correlation_profile(
     xs: Iterable[float], ys: Iterable[float], max_lag: int, min_overlap: int = 2
 ) -> list[tuple[int, float | None]]:
-    """r at each lag up to `max_lag` either way. Two pairs always give 1 or -1: detectors need 8 or more."""
+    """`(lag, r)` at each lag up to `max_lag` either way.
+
+    Two pairs always give 1 or -1, so raise `min_overlap` to 8 or more before acting on the result.
+    """
     x, y, reach = floats("xs", xs), floats("ys", ys), whole("max_lag", max_lag, -math.inf)
     overlap = max(2, whole("min_overlap", min_overlap))
     return [(lag, _pearson(x, y, lag, overlap)) for lag in range(-reach, reach + 1)]
@@ -53,7 +56,10 @@ def burst_alignment(profile: Profile, threshold: float) -> list[tuple[int, int]]
 
 
 def spectral_coherence(xs: Iterable[float], ys: Iterable[float], segment: int) -> list[float | None] | None:
-    """Welch's coherence at each frequency j / `segment`, over the stretch that both series cover."""
+    """Welch's coherence at each frequency j / `segment`, over the stretch that both series cover.
+
+    It needs two or more half-overlapping Hann windows. Chance gives about 1 / windows.
+    """
     x, y, segment = floats("xs", xs), floats("ys", ys), whole("segment", segment, 2)
     length, step = min(len(x), len(y)), segment - segment // 2
     if length < segment + step:
@@ -96,7 +102,7 @@ _LAST_PHASE = math.nextafter(math.tau, 0)
 
 
 def phase_locking_with_offset(a: Phases, b: Phases) -> tuple[float, float | None] | None:
-    """How steady `a - b` is, from 0 to 1, and its mean. Only samples defined on both sides count."""
+    """`phase_locking_value` and `mean_phase_offset` together. Samples with None on a side are skipped."""
     left = [None if phase is None else finite("a", phase) for phase in a]
     right = [None if phase is None else finite("b", phase) for phase in b]
     if len(left) != len(right):
@@ -112,26 +118,29 @@ def phase_locking_with_offset(a: Phases, b: Phases) -> tuple[float, float | None
 
 
 def phase_locking_value(a: Phases, b: Phases) -> float | None:
-    """1 for any constant offset. Chance gives about 1 / sqrt(n)."""
+    """How steady `a - b` is, from 0 to 1 for any constant offset. Chance gives about 1 / sqrt(n)."""
     locking = phase_locking_with_offset(a, b)
     return locking[0] if locking else None
 
 
 def mean_phase_offset(a: Phases, b: Phases) -> float | None:
-    """The circular mean of `a - b`, above -pi and at most pi."""
+    """The circular mean of `a - b` in radians, above -pi and at most pi."""
     locking = phase_locking_with_offset(a, b)
     return locking[1] if locking else None
 
 
 def epoch_phase(times: Iterable[float], period: float) -> list[float]:
-    """Where each time falls in a fixed period. Give it an actor's own events, never a shared grid."""
+    """Each time as an angle in a fixed period.
+
+    Pass an actor's own events, since on a shared grid everyone is in phase.
+    """
     period = positive("period", period)
     turns = floats("times", times) % period / period
     return [min(math.tau * turn, _LAST_PHASE) for turn in turns.tolist()]
 
 
 def inter_event_phase(events: Iterable[float], samples: Iterable[float]) -> list[float | None]:
-    """How far each sample is from one event to the next; None before the first and from the last on."""
+    """Each sample as an angle between the events around it; None before the first and from the last on."""
     marks = np.unique(floats("events", events) / 2)  # halves, because a whole gap can overflow
     at = floats("samples", samples) / 2
     return [
@@ -143,12 +152,12 @@ def inter_event_phase(events: Iterable[float], samples: Iterable[float]) -> list
 
 
 def windowed_delta_covariance(da: Iterable[float], db: Iterable[float], w: int) -> float | None:
-    """The covariance of the last `w` changes, divided by `w`."""
+    """The population covariance of two actors' last `w` changes in stake."""
     return _covariance(floats("da", da), floats("db", db), whole("w", w, -math.inf))
 
 
 def covariance_acceleration(da: Iterable[float], db: Iterable[float], w: int) -> float | None:
-    """The second difference of that covariance over the last three periods."""
+    """The second difference of `windowed_delta_covariance` over the last three periods."""
     a, b, w = floats("da", da), floats("db", db), whole("w", w, -math.inf)
     now, last, earlier = (_covariance(a[:end], b[:end], w) for end in (None, -1, -2))
     if now is None or last is None or earlier is None:
@@ -159,7 +168,7 @@ def covariance_acceleration(da: Iterable[float], db: Iterable[float], w: int) ->
 def aggregate_acceleration(
     deltas: Mapping[Any, Iterable[float]] | Iterable[Iterable[float]], w: int
 ) -> float | None:
-    """The mean acceleration over the pairs of a group's series for which it is defined."""
+    """The mean `covariance_acceleration` over the pairs of a group's series for which it is defined."""
     w = whole("w", w, -math.inf)
     group = [floats("deltas", each) for each in (deltas.values() if isinstance(deltas, Mapping) else deltas)]
     pairs = (covariance_acceleration(a, b, w) for a, b in combinations(group, 2))

@@ -215,6 +215,8 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """The result of `compare`: the pairs of files that share code, the highest score first."""
+
     pairs: tuple[Pair, ...]  # the highest score first
     files: int  # how many were compared
     skipped: Mapping[str, int]  # how many were not, by reason

@@ -12,6 +12,8 @@ from firsthand.gate import Gate, GateOutcome
 
 @dataclass(frozen=True, slots=True)
 class Scan:
+    """The result of `scan`: the repositories, and the reuse that was found among them."""
+
     repositories: tuple[Repository, ...]
     edges: tuple[Edge, ...]
     files: int = 0  # versions of files compared
