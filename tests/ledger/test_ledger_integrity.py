@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from alembic.script import ScriptDirectory
 
+from firsthand import grade
 from firsthand.errors import InputError
 from firsthand.ledger import view
 from firsthand.ledger.in_force import standing
@@ -44,6 +45,32 @@ def test_an_edit_to_any_stored_column_fails_verification(ledger, tamper, name):
     found = ledger.verify()
     assert (found.ok, found.events, found.state) == (False, 1, None)
     assert "event 2" in found.problems[0]
+
+
+@pytest.mark.parametrize("name", view.EVENTS.c.keys())
+def test_no_grade_is_given_from_a_short_ledger_with_any_edit(ledger, place, tamper, name):
+    ledger.retract("a", reason="a hoax")
+    edit = {"weight": "0", "payload": "'{}'"}.get(name, EDITS[name])
+    tamper(f"UPDATE firsthand_events SET {name} = {edit} WHERE seq = 5")
+    with pytest.raises(InputError, match="cannot be relied on"):
+        grade("posts.csv", ledger=place)
+
+
+@pytest.mark.parametrize(
+    ("statement", "problem"),
+    [
+        (f"UPDATE firsthand_events SET payload = {EDITS['payload']}", "event 2 was changed"),
+        ("UPDATE firsthand_events SET weight = 0 WHERE seq = 3", "event 3 was changed"),
+        ("DELETE FROM firsthand_events WHERE seq = 2", "holds 3 events, and the last is event 4"),
+    ],
+)
+def test_a_long_ledger_is_checked_where_it_is_read(ledger, place, tamper, monkeypatch, statement, problem):
+    monkeypatch.setattr(view, "_CHAIN_CHECKED_UP_TO", 0)
+    assert grade(ledger=place, claim="The pier is closed").claims[0].items == 3
+    tamper(statement)
+    with pytest.raises(InputError, match=problem):
+        grade(ledger=place, claim="The pier is closed")
+    assert len(list(ledger.export())) > 3
 
 
 def test_a_checkpoint_finds_a_shortened_then_rewritten_history(ledger, tamper, key):

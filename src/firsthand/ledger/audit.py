@@ -13,7 +13,7 @@ from firsthand.errors import InputError
 from firsthand.files.decoding import open_text
 from firsthand.files.tables.inputs import name_of, open_bytes
 from firsthand.ledger.history.events import Event, Head, canonical, fault, head_at, replay, state_hash
-from firsthand.ledger.view import UNREADABLE, View, as_event, as_row
+from firsthand.ledger.view import View, sound_events
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,17 +37,7 @@ def audit(view: View) -> Audit:
 
     def sound() -> Iterator[Event]:
         nonlocal head
-        for row in view.rows():
-            try:
-                event = as_event(row)
-                problem = fault(head, event)
-                if not problem and as_row(event) != tuple(row):
-                    problem = f"event {event.seq} was changed: its stored columns disagree"
-            except UNREADABLE:
-                problem = f"event {row[0]} was changed: it cannot be read"
-            if problem:
-                problems.append(problem)
-                return
+        for event in sound_events(view.rows(), problems.append):
             head = head_at(event)
             yield event
 

@@ -29,7 +29,10 @@ def standing(
     With no `items`, the ledger's own. With a file's, those less the retracted, and the overrules under the
     file's ids. With empty `items`, every overrule as it was made, and the retracted addresses in `retracted`.
     """
-    with Store(ledger).reading(None if at is None else _until(at)) as view:
+    store = Store(ledger)
+    with store.reading(None if at is None else _until(at)) as view:
+        if not store.is_served():
+            view.check_short_chain()
         events = bearing(view)
         held = Holdings.of(events)
         if items is None:

@@ -122,6 +122,10 @@ class Store:
         """Whether a write would make a new file."""
         return self.path is not None and not os.path.exists(self.path)  # noqa: PTH110 (never raises)
 
+    def is_served(self) -> bool:
+        """Whether this process is a server, which reads the ledger at every request."""
+        return (os.getpid(), self._location.place, False) in _POOLS
+
     def reading(self, until: str | None = None) -> AbstractContextManager[View]:
         return self._reading(until, once=False)
 

@@ -1,18 +1,25 @@
-"""The ledger's tables, and the queries of one transaction. Each gives events oldest first."""
+"""The ledger's tables, and the queries of one transaction. Each gives events oldest first.
+
+A query that a result is computed from refuses an event that does not match its hash, and one that asks for
+all of a kind refuses a history with a gap. `events`, `latest` and `rows` check nothing, so that a damaged
+ledger can still be looked at and exported.
+"""
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, NoReturn
 
 from sqlalchemy import ColumnElement, Connection, Select, column, func, inspect, literal_column, select, table
 
 from firsthand.errors import InputError
 from firsthand.ledger.history.entries import ITEM
-from firsthand.ledger.history.events import Event, Head, canonical, head_at
+from firsthand.ledger.history.events import Event, Head, canonical, fault, head_at, stored_hash
 
 REVISIONS = ("1", "2", "3")
 """Every version of the schema, oldest first. Listed here so that opening a ledger needs no alembic."""
@@ -55,6 +62,32 @@ def as_event(row: Sequence[Any]) -> Event:
 
 _CHUNK = 5_000
 UNREADABLE = (ValueError, TypeError, AttributeError, RecursionError)
+_CHAIN_CHECKED_UP_TO = 10_000  # events, which take about a quarter of a second
+
+
+def _refuse(problem: str) -> NoReturn:
+    raise InputError(
+        f"the ledger cannot be relied on, as {problem}",
+        hint="Run `firsthand ledger verify`, and restore the ledger from a copy or an export.",
+    )
+
+
+def sound_events(rows: Iterable[Sequence[Any]], tell: Callable[[str], None]) -> Iterator[Event]:
+    """The events of a whole history, up to the first that fails a check. `tell` hears why it does."""
+    head = Head()
+    for row in rows:
+        try:
+            event = as_event(row)
+            problem = fault(head, event)
+            if not problem and as_row(event) != tuple(row):
+                problem = f"event {event.seq} was changed: its stored columns disagree"
+        except UNREADABLE:
+            problem = f"event {row[0]} was changed: it cannot be read"
+        if problem:
+            tell(problem)
+            return
+        head = head_at(event)
+        yield event
 
 
 class View:
@@ -63,6 +96,7 @@ class View:
     def __init__(self, connection: Connection | None, until: str | None = None) -> None:
         self._connection = connection
         self._until = until
+        self._length: int | None = None
 
     @property
     def connection(self) -> Connection:
@@ -87,14 +121,15 @@ class View:
         return next(iter(self._where(EVENTS.c.seq == seq)), None)
 
     def of_kind(self, kind: str) -> list[Event]:
-        return self._where(EVENTS.c.kind == kind)
+        return self.of_kinds([kind])
 
     def of_kinds(self, kinds: Collection[str]) -> list[Event]:
+        self._require_no_gap()
         return self._where(EVENTS.c.kind.in_(kinds))
 
     def last_of(self, kinds: Collection[str]) -> Event | None:
         query = select(EVENTS).where(EVENTS.c.kind.in_(kinds)).order_by(EVENTS.c.seq.desc()).limit(1)
-        return next(map(_read, list(self._run(query))), None)
+        return next(map(_checked, list(self._run(query))), None)
 
     def after(self, seq: int) -> list[Event]:
         return self._where(EVENTS.c.seq > seq)
@@ -111,6 +146,7 @@ class View:
         return next((str(row[0]) for row in list(self._run(query))), None)
 
     def retractions(self) -> list[Event]:
+        self._require_no_gap()
         return self._where(EVENTS.c.weight < literal_column("0"))  # a parameter would hide the index
 
     def named(self, names: Collection[str]) -> list[Event]:
@@ -125,6 +161,23 @@ class View:
 
     def rows(self) -> Iterator[Sequence[Any]]:
         return self._run(select(EVENTS).order_by(EVENTS.c.seq).execution_options(yield_per=_CHUNK))
+
+    def check_short_chain(self) -> None:
+        """Checks every event of a short history, since an edit can also hide a row from a query."""
+        if 0 < self._require_no_gap() <= _CHAIN_CHECKED_UP_TO:
+            rows = self.connection.execute(select(EVENTS).order_by(EVENTS.c.seq)).all()
+            deque(sound_events(rows, _refuse), maxlen=0)
+
+    def _require_no_gap(self) -> int:
+        """Gives the number of events, which is counted once in a transaction."""
+        if self._length is None and self._connection is not None:
+            # Asked apart, each is answered from an index.
+            parts = (select(func.count()).select_from(EVENTS), select(func.max(EVENTS.c.seq)))
+            count, last = self._connection.execute(select(*(each.scalar_subquery() for each in parts))).one()
+            if count != (last or 0):
+                _refuse(f"it holds {count:,} events, and the last is event {last}")
+            self._length = count
+        return self._length or 0
 
     def damage(self) -> str | None:
         """What SQLite finds wrong with its own pages and indexes."""
@@ -148,7 +201,7 @@ class View:
 
     def _where(self, condition: ColumnElement[bool]) -> list[Event]:
         # Sorted here: to spare itself a sort, SQLite would read the whole table and pass the index by.
-        return sorted(map(_read, self._run(select(EVENTS).where(condition))), key=lambda event: event.seq)
+        return sorted(map(_checked, self._run(select(EVENTS).where(condition))), key=lambda event: event.seq)
 
     def _run(self, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Any]]:
         if self._connection is None:
@@ -166,3 +219,12 @@ def _read(row: Sequence[Any]) -> Event:
         raise InputError(
             f"event {row[0]} of the ledger cannot be read", hint="Run `firsthand ledger verify`."
         ) from error
+
+
+def _checked(row: Sequence[Any]) -> Event:
+    event = _read(row)
+    seq, kind, key, weight, payload, by, received, previous, own = row[:9]
+    with suppress(*UNREADABLE):
+        if own == stored_hash(seq, previous, received, by, kind, f"{key},{weight!r},{payload}"):
+            return event
+    _refuse(f"event {seq} was changed: it does not match its hash")

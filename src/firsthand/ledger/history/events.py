@@ -58,6 +58,13 @@ def _hash(change: WeightChange, seq: int, by: str, received: str, previous: str)
     return digest([seq, previous, received, by, change.kind, change.key, change.weight, change.payload])
 
 
+def stored_hash(seq: int, previous: str, received: str, by: str, kind: str, rest: str) -> str:
+    """The same hash, where `rest` is the key, weight and payload as stored: they need no encoding again."""
+    return hashlib.sha256(
+        f"{canonical([seq, previous, received, by, kind])[:-1]},{rest}]".encode()
+    ).hexdigest()
+
+
 def chain(head: Head, changes: Iterable[WeightChange], by: str, now: str) -> Iterator[Event]:
     """The changes as the events after `head`. A clock that was set back does not reorder history."""
     previous, received = head.hash, max(now, head.received)
