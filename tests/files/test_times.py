@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firsthand.errors import InputError
+from firsthand.files.items import ReadOptions, read_items
 from firsthand.files.tables.table import Table
 from firsthand.files.tables.times import parse_times
 
@@ -99,3 +100,45 @@ def test_any_cell_is_a_time_that_can_be_shown_or_is_refused(cell):
         assert "row 2" in str(error)
     else:
         assert seconds is None or datetime.fromtimestamp(seconds, UTC).year > 900
+
+
+def read_dated(*cells):
+    return read_items([{"content": "Fog", "time": cell} for cell in cells], ReadOptions())
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("2024-03-15 09:00 CST", "2024-03-15T05:00Z"),
+        ("Fri Mar 15 09:00:00 CST 2024", "15 Mar 2024 12:00 JST", "2024-03-01 09:00 EST"),
+        ("15-03-2024 12:00 IST", "2024-03-15 09:00 GMT"),
+        ("2024-06-15 12:00 BST", "2024-06-15 14:00+05:30"),
+    ],
+)
+def test_a_shared_zone_name_that_decides_who_was_first_is_refused(cells):
+    with pytest.raises(InputError, match=r"row 1: [BCI]ST names several time zones") as raised:
+        read_dated(*cells)
+    assert "+0" in raised.value.hint
+
+
+def test_a_shared_zone_name_is_weighed_against_the_other_files(tmp_path):
+    (tmp_path / "a.csv").write_text("content,time\nFog,2024-03-15T05:00Z\n")
+    (tmp_path / "b.csv").write_text("content,time\nMist,2024-03-15 09:00 CST\n")
+    with pytest.raises(InputError, match=r"b.csv, row 2: CST"):
+        read_items([tmp_path / "a.csv", tmp_path / "b.csv"], ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("cells", "hour", "warned"),
+    [
+        (("2024-03-15 09:00 CST", "2024-03-15 08:00 CST"), 15, True),
+        (("2024-03-15 09:00 CST", "2024-03-17T05:00Z"), 15, True),
+        (("2024-03-15 09:00 CST", "2024-03-15 08:00 EST"), 15, False),
+        (("2024-03-15 09:00 BST", "2024-03-15 07:00 GMT"), 8, False),
+        (("2024-03-15 09:00:00 +0800 CST", "2024-03-15T00:00Z"), 1, False),
+        (("Fri Mar 15 09:00:00 +08:00 2024", "2024-03-15T00:00Z"), 1, False),
+    ],
+)
+def test_a_shared_zone_name_is_read_where_the_order_is_sure(cells, hour, warned):
+    reading = read_dated(*cells)
+    assert (reading.items.time[0], bool(reading.warnings)) == (utc(2024, 3, 15, hour), warned)

@@ -18,7 +18,7 @@ from firsthand.files.tables.records import collector_paused
 from firsthand.files.tables.schema import Field, PageReader, Schema, normal, quoted
 from firsthand.files.tables.spread import SpreadReader
 from firsthand.files.tables.table import BLANK_CELLS, Linked, Table, other_columns, settle_ids
-from firsthand.files.tables.times import DateOrder, parse_times
+from firsthand.files.tables.times import DateOrder, parse_times, require_sure_order
 from firsthand.model import Item, Items, Progress, ReadAs, Stance, no_progress
 from firsthand.parallel.work import Runner, Spread
 
@@ -248,6 +248,8 @@ def read_items(
             if columns.setdefault(name, cells) is not cells:
                 columns[name] += cells
         table.columns.clear()
+    if not options.verbatim:
+        require_sure_order(tables, columns["time"])
     warnings = [warning for table in tables for warning in table.warnings]
 
     claims = columns["claim"] = one_spelling(columns["claim"])

@@ -1,7 +1,8 @@
 """A column of times to Unix seconds. Neither today's date nor this machine's zone plays a part."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache
@@ -34,6 +35,18 @@ _ZONE_HOURS: dict[str, float] = {
     **{"ICT": 7, "WIB": 7, "MYT": 8, "PHT": 8, "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "NZST": 12, "NZDT": 13},
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
 }
+# Names that several zones go by. The first is the one in `_ZONE_HOURS`.
+_SHARED_NAMES: dict[str, dict[str, float]] = {
+    "CST": {"North America": -6, "China": 8},
+    "PST": {"North America": -8, "the Philippines": 8},
+    "BST": {"Britain": 1, "Bangladesh": 6},
+    "IST": {"India": 5.5, "Israel": 2, "Ireland": 1},
+}
+_REGIONS = (  # a column with several of one region's names, and no others, is from that region
+    {"EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "AKST", "AKDT", "HST"},
+    {"GMT", "BST"},
+)
+_ZONE_NAME = re.compile(r"(?<![A-Za-z])[A-Z]{3,4}(?![A-Za-z])")
 _PLACEHOLDER_DAYS = ("0000-00-00", "0001-01-01", "9999-12-31")
 _ISO_MARKS = itemgetter(slice(4, 14, 9))  # after the year and the hour; a dot there is not ISO's fraction
 _YEARS = range(1000, 3000)
@@ -260,7 +273,58 @@ def _read_spelled(
             ) from error
     unread = written.keys() - seconds.keys() - overruns
     _warn_undated(table, texts, unread, "the time {} is unreadable or ambiguous")
+    doubts = _doubtful_zones({text: seconds[text] for text in written if text in seconds}, order)
+    table.doubtful_zones = {index: doubts[text] for index, text in texts.items() if text in doubts}
+    for zone in sorted(set(doubts.values())):
+        first, *others = _SHARED_NAMES[zone]
+        table.warn(
+            f"{zone} was read as the time of {first}; for {' or '.join(others)}, write an offset in its place"
+        )
     return {index: seconds.get(text) for index, text in texts.items()}
+
+
+def _doubtful_zones(seconds: dict[str, float], order: DateOrder | None) -> dict[str, str]:
+    """The times whose reading rests on a name that several zones share, each with that name."""
+    named = {text: _ZONE_HOURS.keys() & _ZONE_NAME.findall(text) for text in seconds}
+    names = set().union(*named.values()) - {"UTC"}
+    if any(len(names & region) > 1 and names <= {*region, "GMT"} for region in _REGIONS):
+        return {}
+    doubts = {}
+    for text, own in named.items():
+        for name in own & _SHARED_NAMES.keys():
+            with suppress(ValueError, ArithmeticError, InputError):
+                # Beside an offset the name decides nothing, and another gives the same time.
+                if (
+                    read_written(text.replace(name, "JST"), order or _settle_order({text: 0}, str))
+                    != seconds[text]
+                ):
+                    doubts[text] = name
+    return doubts
+
+
+def require_sure_order(tables: Sequence[Table], times: Sequence[float | None]) -> None:
+    """Refuses a zone's name whose other meaning would change which row came first."""
+    doubts, start = {}, 0
+    for table in tables:
+        doubts |= {start + index: (name, table, index) for index, name in table.doubtful_zones.items()}
+        start += len(table)
+    for name in sorted({name for name, _, _ in doubts.values()}):
+        own = {row: (table, index) for row, (its, table, index) in doubts.items() if its == name}
+        others = sorted(time for row, time in enumerate(times) if time is not None and row not in own)
+        shifts = [3600 * (_ZONE_HOURS[name] - hours) for hours in _SHARED_NAMES[name].values()]
+        for row, (table, index) in own.items():
+            time = times[row] or 0
+            if bisect_left(others, time + min(shifts)) < bisect_right(others, time + max(shifts)):
+                zones = (f"{_offset(hours)} for {place}" for place, hours in _SHARED_NAMES[name].items())
+                raise InputError(
+                    f"{table.where(index)}: {name} names several time zones, and which row came first "
+                    "depends on which is meant",
+                    hint=f"Replace {name} with its offset: {', '.join(zones)}.",
+                )
+
+
+def _offset(hours: float) -> str:
+    return f"{int(hours):+03}:{round(hours % 1 * 60):02}"
 
 
 def _warn_undated(table: Table, texts: dict[int, str], faulty: Container[str], fault: str) -> None:
