@@ -19,6 +19,11 @@ class Notice(str):
     __slots__ = ()
 
 
+def early_warning(warning: str) -> Notice:
+    """One of a result's warnings, told as soon as it is known."""
+    return Notice(f"warning: {warning}")
+
+
 def no_progress(stage: str, done: int, total: int | None) -> None:
     """The `Progress` of a caller who does not listen."""
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import firsthand
+from firsthand.cli import main
 from firsthand.commands.grade.claims.choosing import choose_items
 from firsthand.commands.grade.claims.finding import is_statement
 from firsthand.commands.grade.claims.selection import Budget, Models
@@ -38,6 +39,21 @@ def test_without_a_model_only_the_claim_itself_is_for_it_and_the_result_says_so(
     assert result.selection.apart == 12
     assert len(result.selection.limits) == 2
     assert set(result.selection.limits) <= set(result.warnings)
+
+
+def test_a_missing_model_is_told_before_the_work_goes_on_and_only_once(tmp_path, capsys):
+    stages = []
+    firsthand.grade(ROWS, about=BRIDGE, progress=lambda stage, *_: stages.append(stage))
+    told = next(n for n, stage in enumerate(stages) if "found by words alone" in stage)
+    assert told < stages.index("reading which side each takes")
+    (tmp_path / "pile.json").write_text(json.dumps(ROWS))
+    main(["grade", str(tmp_path / "pile.json"), "--about", BRIDGE])
+    assert capsys.readouterr().err.count("warning: items were found by words alone") == 1
+
+
+def test_one_path_with_no_origin_shown_does_not_pass_in_silence():
+    result = firsthand.grade([{"content": BRIDGE}], min_paths=1)
+    assert result.gate == "pass" and "no origin shown" in result.warnings[-1]
 
 
 def test_a_claim_that_nobody_makes_passes_no_gate():

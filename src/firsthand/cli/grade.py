@@ -76,7 +76,7 @@ def grade(
     with Meter() as progress:
         result = run_grade(replace(options, inputs=files or None, progress=progress))
     min_paths = result.needed(options.min_paths)
-    warn(*result.warnings)
+    warn(*progress.untold(result.warnings))
     if explain is None:
         pieces = _report(result, target, everything, min_paths)
     else:

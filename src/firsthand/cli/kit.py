@@ -91,7 +91,7 @@ def kit(
         _unused("grade", {"fail-on": checking.fail_on, "as-of": checking.as_of, "archive": checking.archive})
         with Meter() as progress:
             graded = run_grade(replace(extended(GradeOptions, files or None, grading), progress=progress))
-        warn(*graded.warnings)
+        warn(*progress.untold(graded.warnings))
         bundle = make_bundle(graded, key=key, min_paths=grading.min_paths)
     target.write(bundle_text(bundle), exact=True)
     return _status(bundle)

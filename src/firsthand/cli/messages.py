@@ -2,12 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import IntEnum
 from typing import TYPE_CHECKING, Self
 
-from firsthand.model import Notice
+from firsthand.model import Notice, early_warning
 from firsthand.render.text import one_line, visible
 from firsthand.text.credentials import redact
 
@@ -58,6 +58,7 @@ class Meter:
         self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._bar: Progress | None = None
         self._stage = ""
+        self._told: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +70,7 @@ class Meter:
     def __call__(self, stage: str, done: int, total: int | None) -> None:
         waited = self._clock() - self._since
         if isinstance(stage, Notice):
+            self._told.add(stage)
             say(f"firsthand: {stage}")
         elif self._on_terminal:
             if waited >= _BAR_AFTER_S:
@@ -76,6 +78,10 @@ class Meter:
         elif waited >= _LINE_EVERY_S:
             self._since += waited
             say(f"firsthand: {stage}: {done:,}" + (f" of {total:,}" if total else ""))
+
+    def untold(self, warnings: Iterable[str]) -> list[str]:
+        """Those that were not told while the work went on."""
+        return [each for each in warnings if early_warning(each) not in self._told]
 
     def _draw(self, stage: str, done: int, total: int | None) -> None:
         bar = self._bar = self._bar or _started_bar()

@@ -140,9 +140,12 @@ def test_terse_english_is_not_taken_for_a_translation(encoder):
 
 
 def test_without_the_model_the_result_says_what_was_not_compared():
-    grade = firsthand.grade(dated(SOURCE, REWRITE, "The Karsk dam has a crack."))
+    stages = []
+    rows = dated(SOURCE, REWRITE, "The Karsk dam has a crack.")
+    grade = firsthand.grade(rows, progress=lambda stage, *_: stages.append(stage))
     meaning = json.loads("".join(grade_json(grade)))["meaning"]
     assert meaning["not_compared"] == {"too_short": 1, "past_budget": 0, "without_model": 2}
+    assert f"warning: {grade.warnings[0]}" in stages
     assert any("meaning was not compared" in each and "not downloaded" in each for each in grade.warnings)
     assert "Meaning was not compared for 3 groups" in rule_sentence(grade)
 

@@ -13,11 +13,12 @@ from firsthand.commands.grade.rule.basis import declaring_columns
 from firsthand.commands.grade.rule.grading import choose_rule, emptied_claims, grade_items
 from firsthand.commands.grade.rule.provenance import column_names
 from firsthand.commands.grade.rule.redaction import redacted_items
+from firsthand.commands.grade.rule.totals import without_totals
 from firsthand.commands.grade.signed_items import check_signatures
-from firsthand.errors import InputError
+from firsthand.errors import InputError, ModelUnavailable
 from firsthand.files.items import ReadOptions, read_items
 from firsthand.files.tables.reader import Inputs
-from firsthand.model import Chances, Items, LinkKind, Progress, ReadAs, no_progress
+from firsthand.model import Chances, Encoder, Items, LinkKind, Progress, ReadAs, early_warning, no_progress
 from firsthand.models.shared_encoder import sentence_encoder
 from firsthand.options import with_keywords
 from firsthand.pages.items import page_fields
@@ -26,6 +27,8 @@ from firsthand.parallel.processes import usable_cores
 from firsthand.parallel.work import Runner, threads
 from firsthand.text.credentials import redact, redacted
 from firsthand.text.words import words
+
+_NO_MEANING = "meaning was not compared, so rewrites and translations may count as origins: "
 
 
 def run_grade(options: GradeOptions) -> Grade:
@@ -87,6 +90,9 @@ def run_grade(options: GradeOptions) -> Grade:
             gone = regrouped(gone, _groups(gone, regroup))
         emptied = emptied_claims(items, gone, terms, claim)
     assert items is not None
+    if terms.value is not None and terms.rule.settings.leaves_out_totals:
+        items, notes = without_totals(items, terms.value)
+        warnings += notes
     if across and ledger is None:
         terms = ring_terms.with_events_of(terms, items)
     if claim is not None:
@@ -99,7 +105,9 @@ def run_grade(options: GradeOptions) -> Grade:
         warnings, emptied = (*warnings, *selection.limits), []
     result = assess(redacted_items(_needed(items, terms)), redacted(terms), progress)
     if result.meaning and (why := result.meaning.unavailable):
-        warnings += (f"meaning was not compared, so rewrites and translations may count as origins: {why}",)
+        warnings += (_NO_MEANING + why,)
+    if options.min_paths == 1 and not terms.require_provenance:
+        warnings += _passed_unshown(result)
     warnings, retracted, emptied = redacted(((*warnings, *result.warnings), retracted, emptied))
     result = replace(
         result, selection=selection, warnings=warnings, retracted=retracted, emptied=empty_claims(emptied)
@@ -119,9 +127,22 @@ def assess(items: Items, terms: Terms, progress: Progress = no_progress) -> Grad
         search = search_rings(items, terms.rings, progress)
     signers = check_signatures(items) if terms.reads_provenance else {}
     with threads(usable_cores()) as runner:
-        return grade_items(
-            items, terms, progress, signers, search, runner, lambda: sentence_encoder(progress)
-        )
+        return grade_items(items, terms, progress, signers, search, runner, lambda: _encoder(progress))
+
+
+def _encoder(progress: Progress) -> Encoder:
+    """Asked for only once texts are known to need it, so that other inputs never reach for the hub."""
+    try:
+        return sentence_encoder(progress)
+    except ModelUnavailable as error:
+        progress(early_warning(redact(f"{_NO_MEANING}{error}")), 0, None)
+        raise
+
+
+def _passed_unshown(result: Grade) -> tuple[str, ...]:
+    bare = sum(claim.paths > claim.shown for claim in result.claims)
+    said = f"{bare:,} of {len(result.claims):,} claims reach 1 path with no origin shown"
+    return (f"{said}, since unsourced items together count as one",) if bare else ()
 
 
 def _check_choices(inputs: object, ledger: object, at: object, value: str | None) -> None:

@@ -17,7 +17,7 @@ from firsthand.commands.grade.claims.selection import (
     Selection,
 )
 from firsthand.commands.grade.claims.stance import find_sides
-from firsthand.model import Items, Progress, Stance, no_progress
+from firsthand.model import Items, Progress, Stance, early_warning, no_progress
 
 _STANCES: dict[Stance, Literal["for", "against", "unknown"]] = {
     Stance.FOR: "for",
@@ -41,6 +41,9 @@ def choose_items(
         found = find_claims(pile, items, models, budget.meaning)
     else:
         found = find_about(pile, about, models, budget.meaning)
+    early = _limits(found, [], None, budget)
+    for limit in early:
+        progress(early_warning(limit), 0, None)
     progress("reading which side each takes", 0, None)
     sides, unavailable = find_sides(pile, found.claims, models, budget.stance)
     claim_of = {text: claim for claim, texts in found.claims.items() for text in texts}
@@ -53,6 +56,8 @@ def choose_items(
         for claim, item, text in sorted(zip(chosen.claim, chosen.id, texts, strict=True))
     ]
     limits = _limits(found, placed, unavailable, budget)
+    for limit in limits[len(early) :]:
+        progress(early_warning(limit), 0, None)
     return chosen, Selection(about, len(items), len(items) - len(rows), budget, limits, tuple(placed))
 
 

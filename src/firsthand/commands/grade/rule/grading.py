@@ -11,12 +11,12 @@ from firsthand.columns import folded, named_column, one_spelling, only, regroupe
 from firsthand.commands.grade.result import Grade, Particulars, Rule, Terms, claim_grades
 from firsthand.commands.grade.rule import origins
 from firsthand.commands.grade.rule.basis import Bases, basis_warnings, declared_footings, with_signers
-from firsthand.commands.grade.rule.figures import total_warnings
 from firsthand.commands.grade.rule.link_evidence import Reason
 from firsthand.commands.grade.rule.provenance import Declarations, Signers, claim_names, find_roots
 from firsthand.commands.grade.rule.quantities import read_quantities
 from firsthand.commands.grade.rule.rewriting import LoadEncoder, compare_meaning, no_encoder, with_rewrites
 from firsthand.commands.grade.rule.rings import RingSearch, ring_entries, with_acts
+from firsthand.commands.grade.rule.totals import total_warnings
 from firsthand.commands.grade.rule.tracing import Ints, NewLink, Tracing, values, with_links
 from firsthand.commands.grade.rule.versions import LATEST, V3, VERSIONS, MeaningBudget
 from firsthand.compat.v3 import rule

@@ -88,6 +88,15 @@ def read_quantities(
     return found, _check_units(items, cells, found)
 
 
+def number_in(cell: str) -> float | None:
+    """A cell's figure without its unit; None if it holds anything else."""
+    try:
+        found = _parse(cell, _NOTATIONS[2])
+    except ValueError:
+        return None
+    return found.value if found else None
+
+
 def _check_units(items: Items, cells: Sequence[str], found: Sequence[Quantity | None]) -> list[str]:
     claims: dict[str, dict[str, int]] = defaultdict(dict)
     fractions: dict[str, int] = {}

@@ -17,6 +17,7 @@ class RuleVersion:
     reads_accounts: bool = False  # in a platform's address; and an @name is a source only if credited
     compares_meaning: bool = False  # it has the `rewrite` link
     needs_basis: bool = False  # only an origin that shows what it rests on is a path
+    leaves_out_totals: bool = False  # a table's own total or average is not graded
 
 
 V3 = RuleVersion("v3", "ccsi/evidence-collapse", 3)
@@ -30,6 +31,7 @@ ORIGINS_2 = RuleVersion(
     reads_accounts=True,
     compares_meaning=True,
     needs_basis=True,
+    leaves_out_totals=True,
 )
 
 VERSIONS = {(rule.id, rule.version): rule for rule in (ORIGINS_1, ORIGINS_2, V3)}
