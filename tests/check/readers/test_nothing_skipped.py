@@ -84,6 +84,27 @@ def test_ordinary_brackets_are_words(words):
 
 
 @pytest.mark.parametrize(
+    ("text", "dead"),
+    [
+        ("The last Games (Tokyo 2020) had 33 sports.", []),
+        ("She won 3 medals (Rio 2016; Paris 2024).", []),
+        ("The fair (Expo 2025) drew 25 million people.", []),
+        ("Crowds were thin at Nagano 1998.\n\nOnly 72 nations came (Nagano 1998).", []),
+        ("Snow fell in Calgary.\n\nThe Olympics (Calgary 1988) ran for 16 days.", []),
+        ("The last Games had 33 sports (Okun 2020).", ["Okun, 2020"]),
+        ("The last Games had 33 sports (Davis 2020).", ["Davis, 2020"]),
+        ("The last Games had 33 sports (Jordan, 2020).", ["Jordan, 2020"]),
+        ("Peace held for 5 years (Paris 2004).", ["Paris, 2004"]),
+        ("As in Okun 2020, the Games had 33 sports (Okun 2020).", ["Okun, 2020"]),
+    ],
+)
+def test_an_event_and_its_year_are_words_where_the_report_shows_that(text, dead):
+    report = read(f"{FIRST}\n\n{text}")
+    assert [each.marker for each in report.unresolved] == dead
+    assert dead or text.split("\n")[-1] in [each.text for each in report.uncited]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         f"Tides rose (Okun 2020) ([Atlas]({A})).",

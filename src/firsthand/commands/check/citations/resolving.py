@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from firsthand.commands.check.citations.addresses import Byline, entry_credit, is_url, short_credit
 from firsthand.commands.check.citations.document import CAPTION, FlatText, Marker, NamedWork
 from firsthand.commands.check.citations.entries import Entry, Lists
+from firsthand.commands.check.citations.events import is_event, shown_names
 from firsthand.commands.check.citations.markers import find_markers, is_dated_key
 from firsthand.commands.check.citations.sentences import sentences_of
 from firsthand.commands.check.claims import Citation, Reference, Unresolved
@@ -17,6 +18,7 @@ from firsthand.sources.identifiers import is_scholarly
 from firsthand.sources.keys import source_key
 
 MAX_CITATIONS = 200_000
+_EVENT_REACH = 300  # characters on each side of a name and year, in which an event may be spoken of
 NO_ADDRESS = "\0"
 """Leads the `url` of a citation whose entry has none, until the claims are assembled."""
 
@@ -29,12 +31,15 @@ class Style:
     round_brackets: bool
     author_year: bool
     keys: bool
+    names: frozenset[str]  # of the events and places that its running text shows
 
 
 def style_of(passages: Iterable[FlatText], lists: Lists) -> Style:
     """Each is taken for the report's style only where it outnumbers the surer markers."""
     sure = numbers = bare = in_round = works = keys = 0
+    names: set[str] = set()
     for passage in passages:
+        names.update(shown_names(passage.visible))
         raised = {span.start for span in passage.raised}
         for marker in find_markers(passage, bare_digits=lists.numbered, round_brackets=lists.numbered):
             written = passage.text[marker.start : marker.end]
@@ -57,6 +62,7 @@ def style_of(passages: Iterable[FlatText], lists: Lists) -> Style:
         round_brackets=in_round > numbers and in_round >= bare,
         author_year=works > max(sure, bare, in_round),
         keys=keys > 0,
+        names=frozenset(names),
     )
 
 
@@ -79,7 +85,9 @@ class Resolver:
         )
         sure = {each for each in found if self._is_citation(each, place)}
         kept = [
-            replace(each, weak=False) if each in sure else each for each in found if each in sure or each.weak
+            replace(each, weak=False) if each in sure else each
+            for each in found
+            if each in sure or (each.weak and not self._is_event(each, passage))
         ]
         if len(kept) == len(sure):
             return kept
@@ -92,6 +100,13 @@ class Resolver:
             for each in kept
             if not (each in explained and each.doubtful)
         ]
+
+    def _is_event(self, marker: Marker, passage: FlatText) -> bool:
+        if not marker.work or marker.work.formal or marker.is_words:
+            return False
+        before = passage.text[max(marker.start - _EVENT_REACH, 0) : marker.start]
+        after = passage.text[marker.end : marker.end + _EVENT_REACH]
+        return is_event(passage.text[marker.start : marker.end], f"{before} {after}", self.style.names)
 
     def _is_citation(self, marker: Marker, place: int) -> bool:
         if not marker.doubtful or marker.dead:
