@@ -144,10 +144,10 @@ def inputs(*names: str | None, ledger: File | None = None) -> list[str]:
 
 def indexes_beside(*reports: str | None) -> list[str]:
     """The files that reading these reports may open too."""
-    from firsthand.commands.check.readers.reader import bibliographies_of, indexes_beside
+    from firsthand.commands.check.readers.reader import files_used_by, indexes_beside
 
     paths = [Path(report) for report in reports if report]
-    return [str(file) for path in paths for file in (*indexes_beside(path), *bibliographies_of(path))]
+    return [str(file) for path in paths for file in (*indexes_beside(path), *files_used_by(path))]
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,8 @@ def read_claims(source: ClaimsInput, encoding: str | None = None) -> Report:
         return _of_rows(list(source))
     path = os.fspath(source)
     name = name_of(path)
+    if Path(path).suffix.lower() in (".tex", ".ltx") and Path(path).is_file():
+        return read_report(path, encoding=encoding)  # its claims may all be in the files that it includes
     report = _of_bytes(read_bytes(path, name), name, encoding)
     # Markers that lead nowhere may be listed in an index beside the file.
     return read_report(path, encoding=encoding) if report.unresolved and Path(path).is_file() else report

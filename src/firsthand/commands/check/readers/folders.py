@@ -1,12 +1,13 @@
 """The reports that a list of files and folders stands for."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from firsthand.commands.check.citations.given import NONE_GIVEN
 from firsthand.commands.check.readers import limits
 from firsthand.commands.check.readers.api_answers import read_answer
+from firsthand.commands.check.readers.reader import files_used_by
 from firsthand.errors import InputError
 from firsthand.files.decoding import read_text
 from firsthand.files.tables.inputs import read_bytes
@@ -34,11 +35,20 @@ def reports_in(names: Sequence[str], others: Sequence[str]) -> tuple[list[str], 
         if not reports:
             hint = "In a folder, reports are Markdown, text, HTML, DOCX, PDF, ledger.json and APIs' answers."
             raise InputError(f"{name}: no report in this folder", hint=hint)
+        parts = _included(reports)
         for file, real in reports.items():
-            found.setdefault(str(real), str(file))
+            if real not in parts:
+                found.setdefault(str(real), str(file))
         if skipped := [file.relative_to(name).as_posix() for file in files if file not in reports]:
             warnings.append(f"{name}: not taken for reports: {listed(skipped, 5)}")
     return list(found.values()), warnings
+
+
+def _included(reports: Mapping[Path, Path]) -> set[Path]:
+    """The LaTeX files that are checked as part of another. Files that only include each other are not."""
+    uses = {real: files_used_by(file) for file, real in reports.items() if file.suffix.lower() == ".tex"}
+    used = {part for parts in uses.values() for part in parts}
+    return {part for real, parts in uses.items() if real not in used for part in parts}
 
 
 def _is_report(file: Path) -> bool:

@@ -1,14 +1,20 @@
-"""A LaTeX document as Markdown, line for line, with its citation commands kept for the reader of markers."""
+"""A LaTeX document as blocks, by way of Markdown that has the same lines and keeps its citation commands.
+
+What an included file says has the line of the command that includes it.
+"""
 
 import json
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from firsthand.commands.check.citations.addresses import identifiers, written_urls
+from firsthand.commands.check.citations.document import Block, BlockKind, Run
 from firsthand.commands.check.citations.entries import Entry
 from firsthand.commands.check.readers import limits
+from firsthand.commands.check.readers.html import unread_blocks
+from firsthand.commands.check.readers.latex_parts import BEGIN, END, UNREAD, WholeLatex
 
-_BEGIN = "\\begin{document}"
 _STARTS_AS_LATEX = re.compile(r"(?:[ \t]*+(?:%.*)?\n)*+[ \t]*\\documentclass")
 _KEPT = re.compile(
     r"\\(?:url|doi)\{(?P<url>[^{}\n]{1,2000})\}|\\href\{(?P<href>[^{}\n]{1,2000})\}\{(?P<words>[^{}\n]{0,500})\}"
@@ -17,7 +23,6 @@ _KEPT = re.compile(
 )
 _HELD = re.compile("\ue300(\\d+)\ue301")
 _FILES = re.compile(r"\\(?:bibliography|addbibresource)(?:\[[^\[\]]{0,100}\])?\{([^{}]{1,1000})\}")
-_INCLUDED = re.compile(r"\\(?:input|include|subfile)\{([^{}]{1,200})\}")
 _ITEM = re.compile(r"\\bibitem\s*(?:\[[^\[\]]{0,500}\])?\s*\{([^{}]{1,200})\}")
 _HEADING = re.compile(r"^[ \t]*\\(?:chapter|((?:sub){0,2})section)\*?(?=\{)", re.M)
 _UNPRINTED = re.compile(
@@ -29,7 +34,7 @@ _MAX_LINE_CHARACTERS = 20_000
 
 
 class Latex(NamedTuple):
-    markdown: str
+    blocks: list[Block]
     settings: str  # front matter that names its bibliographies
     entries: list[Entry]  # of `thebibliography`
     warnings: list[str]
@@ -46,10 +51,11 @@ def latex_settings(text: str) -> str:
     return json.dumps({"bibliography": files})
 
 
-def read_latex(text: str, name: str) -> Latex:
+def read_latex(whole: WholeLatex, name: str) -> Latex:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    limits.check_text(name, len(text))
+    from firsthand.commands.check.readers.markdown import markdown_blocks
+
     decoder, held = LatexNodes2Text(), list[str]()
 
     def hold(found: re.Match[str]) -> str:
@@ -68,18 +74,24 @@ def read_latex(text: str, name: str) -> Latex:
             "\\item", "- "
         )
         words = decoder.latex_to_text(source) if re.search(r"[\\{}$~`']|--", source) else source
-        words = _HELD.sub(lambda found: held[int(found[1])], " ".join(words.split()))
+        words = restored(" ".join(words.split()))
         return words or ("\u200b" if line.strip() == "{}" else "")
 
-    settings = latex_settings(text)
-    text = _KEPT.sub(hold, text.replace("\ue300", "")).partition("\\end{document}")[0]
-    if _BEGIN in text:
-        preamble, _, body = text.partition(_BEGIN)
+    def main_line(line: int) -> int:
+        return whole.lines[min(line, len(whole.lines)) - 1] if line else 0
+
+    def restored(text: str) -> str:
+        return _HELD.sub(lambda found: held[int(found[1])], text)
+
+    text = _KEPT.sub(hold, whole.text.replace("\ue300", "")).partition(END)[0]
+    body_start = text.find(BEGIN)
+    unread = _unread_files(text, body_start, whole)
+    warnings = [f"{name}: {block.runs[0].text}: {block.unread}" for block in unread]
+    if body_start >= 0:
+        preamble, _, body = text.partition(BEGIN)
         text = "\n" * preamble.count("\n") + body
-    warnings = [
-        f"{name}: {part!r} is included from another file, and was not read"
-        for part in _INCLUDED.findall(text)
-    ]
+        unread += unread_blocks(restored(UNREAD.sub("", preamble)), 1, "the preamble")
+    text = UNREAD.sub("", text)
     before, _, rest = text.partition("\\begin{thebibliography}")
     listing, _, after = rest.partition("\\end{thebibliography}")
     items, entries, line, at = list(_ITEM.finditer(listing)), [], before.count("\n") + 1, 0
@@ -87,7 +99,22 @@ def read_latex(text: str, name: str) -> Latex:
         line, at = line + listing.count("\n", at, item.start()), item.start()
         words = plain(" ".join(listing[item.end() : end].split()))
         urls = [span.target for span in written_urls(words)] or identifiers(words)[:1]
-        entries.append(Entry((f"@{item[1].strip()}",), tuple(urls), words, line))
+        entries.append(Entry((f"@{item[1].strip()}",), tuple(urls), words, main_line(line)))
     prose = before + "\n" * listing.count("\n") + after
     prose = _HEADING.sub(lambda found: "#" * (2 + len(found[1] or "") // 3) + " ", prose)
-    return Latex("\n".join(map(plain, prose.split("\n"))), settings, entries, warnings)
+    blocks = [
+        replace(block, runs=tuple(run._replace(line=main_line(run.line)) for run in block.runs))
+        for block in markdown_blocks("\n".join(map(plain, prose.split("\n"))), name) + unread
+    ]
+    return Latex(blocks, latex_settings(whole.text), entries, warnings)
+
+
+def _unread_files(text: str, body_start: int, whole: WholeLatex) -> list[Block]:
+    """A file that the preamble lacks is one of TeX's own, or holds macros."""
+    blocks, line, at = [], 1, 0
+    for mark in UNREAD.finditer(text):
+        line, at = line + text.count("\n", at, mark.start()), mark.start()
+        file = whole.unread[int(mark[1])]
+        if at > body_start or file.is_computed:
+            blocks.append(Block(BlockKind.PARAGRAPH, (Run(file.command, line),), unread=file.reason))
+    return blocks

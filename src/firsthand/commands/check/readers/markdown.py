@@ -12,7 +12,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from firsthand.commands.check.citations.addresses import SICI_PART, url_at
-from firsthand.commands.check.citations.document import Block
+from firsthand.commands.check.citations.document import Block, BlockKind, Run
 from firsthand.commands.check.citations.markers import PAIRED
 from firsthand.commands.check.readers import limits
 from firsthand.commands.check.readers.html import html_blocks, unread_blocks
@@ -39,6 +39,12 @@ _BRACKET = re.compile(r"\\.|[\[\]]|\n\n")
 # A reference link that shows only such a label is a marker, where `[Atlas]` or `[GPT-4]` is a word.
 _MARKER_LABEL = re.compile(
     r"\d{1,3}(?:(?:[:._/-]\w{1,3}){1,3}|[a-z])|(?-i:[a-z])\d{1,3}|@\S+|[^\W\d]{3,}(?:19|20)\d\d\w*", re.I
+)
+# Quarto, R Markdown and MkDocs put another Markdown file here when they build the document.
+_INCLUDES = re.compile(
+    r"(?:\{\{< ?include |--8<-- |\{% ?include(?:-markdown|_relative)? |```\{r\b[^{}]{0,200}\bchild ?=)"
+    r"[^{}]{1,300}\.[qr]?md\b.{0,200}",
+    re.I,
 )
 _MAX_OPEN_BRACKETS = 4
 _REWRITES = (
@@ -148,6 +154,11 @@ def markdown_blocks(text: str, name: str) -> list[Block]:
     text = re.sub(r"data:image/[\w+.-]+;base64,[\w+/=]+", "data:image/png;", text)
     limits.check_text(name, len(text))
     unread = unread_blocks(front_matter(text), 2, "the front matter")
+    unread += (
+        Block(BlockKind.PARAGRAPH, (Run(line.strip(), number),), unread="the included file was not read")
+        for number, line in enumerate(text.split("\n"), 1)
+        if _INCLUDES.match(line.lstrip())
+    )
     for preamble in (_FRONT_MATTER, _OWN_SUMMARY, _OWN_FOOTER):
         text = preamble.sub(lambda found: "\n" * found[0].count("\n"), text)
     if (fenced := _WHOLE_FENCE.match(text)) and "\n```" not in fenced[1]:

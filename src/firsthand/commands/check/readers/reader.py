@@ -26,6 +26,7 @@ from firsthand.commands.check.readers.claim_tables import check_header, take_pai
 from firsthand.commands.check.readers.docx import docx_blocks, is_docx
 from firsthand.commands.check.readers.html import html_blocks
 from firsthand.commands.check.readers.latex import is_latex, latex_settings, read_latex
+from firsthand.commands.check.readers.latex_parts import whole_latex
 from firsthand.errors import InputError
 from firsthand.files.decoding import FileType, encoding_doubt, file_type, open_text, read_text
 from firsthand.files.tables.inputs import InMemory, name_of, read_bytes
@@ -77,7 +78,7 @@ class ReportFile:
     data: bytes
     name: str
     encoding: str | None = None
-    path: Path | None = None  # beside which a bibliography or STORM's index is sought
+    path: Path | None = None  # beside which a bibliography, included files or STORM's index are sought
     given: GivenNames = NONE_GIVEN
 
     def read(self) -> Report:
@@ -109,8 +110,8 @@ def read_report(
     return report_file(source, encoding=encoding, given=given).read()
 
 
-def bibliographies_of(report: Path) -> list[Path]:
-    """The bibliographies that reading it may open. A report that cannot be read is refused elsewhere."""
+def files_used_by(report: Path) -> list[Path]:
+    """Its bibliographies and included files. A report that cannot be read is refused elsewhere."""
     from firsthand.commands.check.readers.markdown import front_matter
 
     try:
@@ -118,9 +119,12 @@ def bibliographies_of(report: Path) -> list[Path]:
             return []
         with report.open("rb") as file:
             start = read_text(file.read(limits.MB), report.name, errors="replace")
-        settings = latex_settings(start) if is_latex(start, report.name) else front_matter(_tidied(start))
-        return bibliography_files(report, settings)
-    except (OSError, ValueError):
+            if not is_latex(start, report.name):
+                return bibliography_files(report, front_matter(_tidied(start)))
+            rest = read_text(file.read(limits.MAX_TEXT_CHARS), report.name, errors="replace")
+        whole = whole_latex(start + rest, report.name, report)
+        return [*bibliography_files(report, latex_settings(whole.text)), *whole.files]
+    except (InputError, OSError, ValueError):
         return []
 
 
@@ -167,14 +171,16 @@ def _parse(data: bytes, name: str, encoding: str | None, path: Path | None, give
         text, doubt = _tidied(stream.read()), encoding_doubt(stream, encoding)
     if "\0" in text.rstrip("\0") or text.startswith("{\\rtf") or name.lower().endswith((".pdf", ".docx")):
         raise InputError(f"{name}: not text, nor a readable PDF or Office file", hint=_FORMS_HINT)
-    return _parse_text(text, name, [f"{name}: {doubt}"] if doubt else [], path, given)
+    return _parse_text(text, name, [f"{name}: {doubt}"] if doubt else [], path, given, encoding)
 
 
 def _tidied(text: str) -> str:
     return _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _parse_text(text: str, name: str, warnings: list[str], path: Path | None, given: GivenNames) -> Report:
+def _parse_text(
+    text: str, name: str, warnings: list[str], path: Path | None, given: GivenNames, encoding: str | None
+) -> Report:
     from firsthand.commands.check.readers.markdown import front_matter, markdown_blocks
 
     if _HTML.match(text) or name.lower().endswith((".html", ".htm", ".xhtml")):
@@ -186,11 +192,13 @@ def _parse_text(text: str, name: str, warnings: list[str], path: Path | None, gi
     if whole := whole_bibliography(text, name):
         return _report(name, listed=whole[0], warnings=warnings + whole[1])
     if is_latex(text, name):
-        latex = read_latex(text, name)
-        works, notes = read_bibliography(path, text, latex.settings)
+        joined = whole_latex(text, name, path, encoding)
+        latex = read_latex(joined, name)
+        works, notes = read_bibliography(path, joined.text, latex.settings)
         warnings = [*warnings, *latex.warnings, *(f"{name}: {note}" for note in notes)]
-        blocks = markdown_blocks(latex.markdown, name)
-        return _report(name, blocks, listed=latex.entries, bibliography=works, warnings=warnings, given=given)
+        return _report(
+            name, latex.blocks, listed=latex.entries, bibliography=works, warnings=warnings, given=given
+        )
     if table := text_rows(text, name):
         return _report(name, rows=table[0], warnings=warnings + table[1], given=given)
     rows, prose = take_pairs(text.replace("\u00a0", " "))
