@@ -117,6 +117,52 @@ def test_only_a_works_own_notice_marks_it(above, below, head, expected):
     assert (page.retracted, page.expression_of_concern) == (expected == "retracted", expected == "concern")
 
 
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Hinweis der Redaktion: Dieser Artikel wurde am 3. Mai 2021 von den Autoren zurückgezogen.",
+        "Cet article a été rétracté à la demande de l’éditeur.",
+        "Este artículo ha sido retractado.",
+        "Este artigo foi retratado pelos editores.",
+        "Quest'articolo è stato ritirato.",
+        "Dit artikel is ingetrokken.",
+        "Artykuł został wycofany.",
+        "Статья отозвана 3 мая 2021 года.",
+        "Bu makale geri çekilmiştir.",
+        "本文已被编辑部撤稿。",
+        "この論文は著者により撤回されました。",
+        "이 논문은 철회되었습니다.",
+        "ARTIGO RETRATADO",
+    ],
+)
+def test_a_notice_of_retraction_is_read_in_other_languages(notice):
+    assert read(f"<main><p>{notice}</p><h1>Dues</h1>{PROSE}</main>", PAPER).retracted
+    assert not read(f"<main><h1>Dues</h1>{PROSE}<blockquote>{notice}</blockquote></main>", PAPER).retracted
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Dieser Artikel wurde nicht zurückgezogen.",
+        "Dieser Artikel erklärt, warum die Studie zurückgezogen wurde.",
+        "Cet article a été rétracté ?",
+        "El estudio de Kim ha sido retractado.",
+        "本文未被撤稿。",
+        "本文讨论撤稿的原因。",
+    ],
+)
+def test_other_words_about_a_retraction_are_no_notice(line):
+    assert not read(f"<main><p>{line}</p><h1>Dues</h1>{PROSE}</main>", PAPER).retracted
+
+
+@pytest.mark.parametrize(
+    ("title", "retracted"),
+    [("RETRACTADO: Tasas", True), ("【撤稿】港口费", True), ("Zurückgezogen: Ein Leben im Wald", False)],
+)
+def test_a_title_is_stamped_in_other_languages(title, retracted):
+    assert read(PROSE, f"<title>{title}</title>").retracted == retracted
+
+
 LINES = [f"and the board then heard from pilot {name} about the state of" for name in "ABCDEFGHIJKLMNO"]
 NUMBERED = {
     "left": [f"{n} {line}" for n, line in enumerate(LINES, 98)],

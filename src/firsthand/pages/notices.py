@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
+from firsthand.pages import foreign_notices
 from firsthand.pages.metadata import MetaTags, url_date
 from firsthand.pages.page import Fetch, Page
 from firsthand.pages.paragraphs import Paragraph
@@ -230,10 +231,13 @@ _CONCERNED = re.compile(
 )
 _RETRACTED_STAMP = re.compile(
     r"\W*(?:(?:retracted|withdrawn)(?: article| paper| publication| preprint)?"
-    r"|(?:article|paper) (?:retracted|withdrawn)|retraction in)\W*(?:see the retraction notice\W*)?",
+    rf"|(?:article|paper) (?:retracted|withdrawn)|retraction in|{foreign_notices.RETRACTED})"
+    r"\W*(?:see the retraction notice\W*)?",
     re.IGNORECASE,
 )
-_CONCERN_STAMP = re.compile(rf"\W*{_CONCERN}(?: in)?\W*(?:see the {_CONCERN}\W*)?", re.IGNORECASE)
+_CONCERN_STAMP = re.compile(
+    rf"\W*(?:{_CONCERN}(?: in)?|{foreign_notices.CONCERN})\W*(?:see the {_CONCERN}\W*)?", re.IGNORECASE
+)
 _OF_ITSELF = re.compile(  # too plain to be about another work, wherever on a paper's page it stands
     r"\W{0,3}(?:this (?:article|paper|preprint|manuscript) has been"
     r"|(?:retraction|expression of concern) in:?$"
@@ -245,7 +249,7 @@ _PROSE_LENGTH = 60
 
 def has_retracted_title(title: str) -> bool:
     """A notice or a news story about a retraction is not itself retracted."""
-    return _TITLED.match(title) is not None
+    return _TITLED.match(title) is not None or foreign_notices.is_stamped(title)
 
 
 def with_notices(page: Page, paragraphs: Sequence[Paragraph], *, is_paper: bool) -> Page:
@@ -259,7 +263,7 @@ def with_notices(page: Page, paragraphs: Sequence[Paragraph], *, is_paper: bool)
 
     return replace(
         page,
-        retracted=is_said(_RETRACTED, _RETRACTED_STAMP),
+        retracted=is_said(_RETRACTED, _RETRACTED_STAMP) or any(map(foreign_notices.says_retracted, lines)),
         expression_of_concern=is_said(_CONCERNED, _CONCERN_STAMP),
     )
 
@@ -269,9 +273,10 @@ def _where_notices_stand(paragraphs: Sequence[Paragraph], *, is_paper: bool) -> 
     at_top, is_introduced = True, False
     for paragraph in paragraphs:
         text = paragraph.text[:600]
-        is_own = not (paragraph.place.is_foreign or is_introduced or text.startswith(tuple("\"“‘'«„")))
+        is_own = not (paragraph.place.is_foreign or is_introduced or text.startswith(tuple("\"“‘'«„「")))
         if is_own and (at_top or paragraph.place.is_banner or (is_paper and _OF_ITSELF.match(text))):
             yield text
-        is_prose = not (paragraph.apart or paragraph.is_heading) and len(text) > _PROSE_LENGTH
+        is_long = len(text) > (_PROSE_LENGTH // 3 if "。" in text else _PROSE_LENGTH)
+        is_prose = not (paragraph.apart or paragraph.is_heading) and is_long
         is_introduced = is_prose and paragraph.text.endswith(":")
-        at_top &= not (is_prose and paragraph.text.endswith(tuple('.!?:"”')))
+        at_top &= not (is_prose and paragraph.text.endswith(tuple('.!?:"”。')))
