@@ -28,6 +28,10 @@ HOLDERS = [
     "https://x.example/a?t=ghp_{}",
     "https://x.example/share/eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.{}/view",
     "https://hooks.example/services/T01/B02/{}",
+    "https://x.example/a?zugang={}&page=2",
+    "https://x.example/a?k={}%3D%3D",
+    "https://x.example/a#x-grant=v2.{}",
+    "https://x.example/a?Kennwort={}",
 ]
 
 
@@ -44,6 +48,9 @@ def test_a_credential_goes_and_the_rest_stays(holder):
     [
         "https://x.example/a?id=12345678901234567890&q=token&code=FR&key=title&token=ETH#section",
         "https://medium.example/@ann/post?author=Ann+Lee&design=modernist&keyword=signature",
+        f"https://x.example/open?id={SECRET}&docId={SECRET}&fbclid={SECRET}&list={SECRET}",
+        "https://x.example/a?name=HarbourBridgeAnnualReport2024&f=report_2024_Q3_v2_EN.pdf&pii=S0140673620301835",
+        "https://www.bing.com/ck/a?u=a1aHR0cHM6Ly94LmV4YW1wbGUvYQ",
         "https://x.example:8080/a?mail=ann@x.example",
         "https://x.example:8080,ann@x.example",
         "https://x.example,2026-01-01T10:00,ann@x.example",
@@ -53,6 +60,19 @@ def test_a_credential_goes_and_the_rest_stays(holder):
 )
 def test_what_is_no_credential_is_left_alone(text):
     assert redact(text) is text
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "9f86d081884c7d659a2feaa0c55ad015",
+        "3f2b8c1e-7a44-4d0b-9c55-1e2f3a4b5c6d",
+        "k3j9x0qm2v8b7n1zr5t4",
+        "aB3/dE5fG7hJ9kL1mN2p+Q4",
+    ],
+)
+def test_a_random_value_goes_whatever_its_name(secret):
+    assert redact(f"https://x.example/a?door={secret}").startswith("https://x.example/a?door=redacted_")
 
 
 def test_two_tokens_stay_two_addresses_however_they_are_encoded():

@@ -4,6 +4,10 @@ Input is redacted as it comes in, before anything quotes, cuts or hashes it; onl
 address. Redacting twice changes nothing, and no line break is added or removed. A token gives way to a mark
 with a short digest of it, since two tokens may name two documents. A password might be guessed from a
 digest, so it gets none.
+
+A credential is told by its name, by its issuer's prefix or, under any other name, by looking random. Only a
+name that says which document is meant, such as `id`, keeps a random value: that is the address itself. So
+does a path. A secret that is short, or made of words, and has an unknown name cannot be told from content.
 """
 
 import hashlib
@@ -40,7 +44,11 @@ _PART = re.compile(
     re.ASCII | re.VERBOSE,
 )
 # Names are compared in lower case and without punctuation, by their ends: X-Amz-Signature is a signature.
-_PASSWORD = re.compile(r".*(?:password|passwd|passphrase|passcode)|pwd?|pass|otp")
+_PASSWORD = re.compile(
+    r""".*(?:passwor[dt]|passwd|passphrase|passcode|pwd|kennwort|wachtwoord|motdepasse|contrase[nñ]a)\d?
+    |pw|psw|pass|otp|mdp|senha|haslo|parola|sifre""",
+    re.VERBOSE,
+)
 _SECRET = re.compile(
     r""".*(?:token|secret|signature|credentials?|jwt|hmac|sess(?:ion)?id|assertion|authorization|accessid
     |(?:api|app|access|auth|secret|private|subscription|license|client|consumer|user|session|sharing)key(?:id)?
@@ -53,6 +61,20 @@ _SECRET = re.compile(
 _MAYBE_SECRET = re.compile(r"key|code|sid|session|ticket|policy|appid|verify|sk|st|tk|gift|wskey")
 _MIN_SECRET_CHARS = 5  # ?token=ETH names a coin
 _MACHINE_MADE = re.compile(r".{16,}|(?=.*\d)(?=.*[A-Za-z]).{10,}", re.DOTALL)
+_NAMES_CONTENT = re.compile(  # or counts clicks, which source keys leave out by name
+    r""".*(?:ids?|doi|hash|sha\d*|md5|commit|rev|revision|version|url|uri|path|file|filename|page|cursor|title
+    |doc|document|article|item|record|dataset|paper|post|video|list|query|search)
+    |utm.*|hsenc|[hpqv]|pp|ver|ref|si|ved|usg|ei|forum|text|abstract|lr|hl|oq|ots|dq""",
+    re.VERBOSE,
+)
+_UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
+_LONG_RUN = re.compile(r"[A-Za-z\d]{10,}")
+_WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_MIN_RANDOM_CHARS = 16
+_MAX_RANDOM_PIECE = 3.5  # the mean is about 2 in hex and base64, 2.5 in base 36, and over 4 in run-on words
+_WRAPS_ADDRESS = re.compile(
+    r"(?:a1)?aHR0c|https?\W|www\.|cache:|.*[/.].*\.[a-z]{2,4}(?:/|$)"
+)  # aHR0c is "http"
 _IS_KNOWN_TOKEN = re.compile(_KNOWN_TOKEN, re.ASCII).match
 
 
@@ -127,11 +149,22 @@ def _value(name: str, value: str, wrappers: int) -> str:
         (len(plain) >= _MIN_SECRET_CHARS and _SECRET.fullmatch(name))
         or (_MAYBE_SECRET.fullmatch(name) and _MACHINE_MADE.match(plain))
         or _IS_KNOWN_TOKEN(plain)
+        or (_looks_random(plain) and not _NAMES_CONTENT.fullmatch(name))
     ):
         return _mark(plain)
     if not wrappers or (inner := _redact(plain, wrappers - 1)) is plain:
         return value
     return quote(inner, safe="", encoding="latin-1") if "%" in value else inner
+
+
+def _looks_random(value: str) -> bool:
+    """Whether its long runs switch between digits, capitals and small letters more often than words do."""
+    if len(value) < _MIN_RANDOM_CHARS or _MARK in value or _WRAPS_ADDRESS.match(value[:200]):
+        return False
+    runs = " ".join(_LONG_RUN.findall(value))
+    size = len(runs) - runs.count(" ")
+    is_mixed = _MIN_RANDOM_CHARS <= size < _MAX_RANDOM_PIECE * len(_WORD_OR_NUMBER.findall(runs))
+    return is_mixed or _UUID.fullmatch(value) is not None
 
 
 def _mark(secret: str) -> str:
