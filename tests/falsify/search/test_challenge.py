@@ -1,9 +1,10 @@
 import pytest
 
-from firsthand.commands.falsify.challenge import challenge
+from firsthand.commands.falsify.challenge import challenge, part_named
 from firsthand.commands.falsify.judges import LocalChallenger
 from firsthand.commands.falsify.model import Hit, Relation, Search
 from firsthand.commands.falsify.passages import SENTENCES
+from firsthand.commands.falsify.verdicts import assess
 from firsthand.models.entailment import EntailmentModel, default_model
 from firsthand.pages.page import Fetch, Page
 from tests.falsify.search.claims import planned
@@ -110,6 +111,35 @@ def test_a_long_sentence_is_quoted_where_it_meets_the_claim():
     assert len(quoted) <= 300
     assert quoted in sentence
     assert "heat pumps did not reduce winter bills" in quoted
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [(CLAIM, "survived"), ("Wärmepumpen senken im Winter die Heizkosten der Haushalte.", "inconclusive")],
+)
+def test_the_local_judges_silence_clears_only_an_english_claim(monkeypatch, text, verdict):
+    class Silent:
+        name = "silent"
+
+        def scores(self, pairs, progress):
+            return [SILENT] * len(pairs)
+
+    monkeypatch.setattr("firsthand.commands.falsify.judges.can_be_had", lambda *_, **__: False)
+    claim = planned(text)
+    search = Search(claim.queries, (), hits(text))
+    assert assess(claim, search, [LocalChallenger(Silent()).challenge(claim, search)]).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("passage", "part"),
+    [
+        ("En Europe, la société emploie 300 personnes.", "En Europe"),
+        ("La société emploie 300 personnes.", ""),
+        ("En Europe, la société emploie 2000 personnes.", ""),
+    ],
+)
+def test_a_figure_for_a_part_is_known_in_another_language(passage, part):
+    assert part_named("La société emploie 900 personnes.", passage) == part
 
 
 @pytest.mark.model

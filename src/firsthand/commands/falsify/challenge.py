@@ -22,6 +22,7 @@ from firsthand.commands.falsify.passages import (
     snippet,
 )
 from firsthand.text.figure import DATES, Figure, missing
+from firsthand.text.language import ENGLISH, language_of
 from firsthand.text.numbers import figures
 from firsthand.text.words import terms
 
@@ -128,6 +129,10 @@ _LIMIT = re.compile(
     r"|\b[\w-]+ (?:division|subsidiary|branch|unit|arm|office|plant|department|segment|region|campus)\b"
     r"|\b(?i:of (?:these|those|them|which|whom))\b"
 )
+_FOREIGN_LIMIT = re.compile(  # "in" and a name, where capitals mark names; and "of these" or "alone"
+    r"\b(?P<place>(?i:in|im|en|em|au|aux|dans|na|no|nel|nella|i|w|v|в|во) [A-ZÀ-ÞĀ-ŽА-Я][\w-]*+)"
+    r"|\b(?i:davon|darunter|allein|dont|de (?:ellos|ellas)|dos quais|di cui|waarvan|varav|w tym|из них)\b"
+)
 _NO_PLACE = re.compile(
     r"(?:in|for) (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(?:\.|[a-z]*(?:ary|ber)|ch|il|e|y|ust)?$",
     re.I,
@@ -147,7 +152,8 @@ def part_named(claim: str, passage: str) -> str:
         return ""
     if not _IS_A_RATE.search(claim) and min(one.value for one in stated) > max(one.value for one in disputed):
         return ""
-    for limit in _LIMIT.finditer(passage):
+    limits = _LIMIT if language_of(f"{claim} {passage}") == ENGLISH else _FOREIGN_LIMIT
+    for limit in limits.finditer(passage):
         words = limit[0].rstrip(".")
         # "The bridge in Sydney carries" says which bridge, and not which part of its traffic.
         names_the_subject = limit["place"] and 0 < limit.start() < stated[0].start and words[0].islower()

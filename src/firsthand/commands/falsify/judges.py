@@ -9,6 +9,7 @@ from firsthand.commands.check.support.by_wording import judge_wording
 from firsthand.commands.check.support.candidate import gather
 from firsthand.commands.check.support.chat_verdict import MAX_EXCERPT_BYTES, excerpt
 from firsthand.commands.check.support.judging import Judgement, Question, Support
+from firsthand.commands.check.support.other_languages import LANGUAGES
 from firsthand.commands.falsify.attempts import MAX_SOURCES_A_CLAIM, offer_of
 from firsthand.commands.falsify.challenge import challenge
 from firsthand.commands.falsify.model import Offer, Opinion, PlannedClaim, Relation, Search
@@ -19,6 +20,7 @@ from firsthand.models.chat import Chat, NoAnswerError, chat_at, object_in
 from firsthand.models.entailment import EntailmentModel
 from firsthand.models.hub import can_be_had
 from firsthand.pages.page import Page
+from firsthand.text.language import ENGLISH, language_of
 
 if TYPE_CHECKING:
     from firsthand.models.encoder import Encoder
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 SIMILARITY_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _DIGITS = 3
 _MAX_TOKENS = 512
+# Its cues and its bar for contrary evidence are English, so elsewhere its silence shows nothing.
+_ENGLISH_ONLY = "the local judge can clear only a claim in English; use --endpoint or --attempts"
 
 
 class SimilarityModel:
@@ -61,7 +65,8 @@ class LocalChallenger:
 
     def challenge(self, claim: PlannedClaim, search: Search) -> Opinion:
         offers = challenge(claim.text, search.hits, self._scores, self._similarities)
-        return Opinion(self.name, is_local_model=True, offers=offers)
+        fault = "" if language_of(claim.text, LANGUAGES) == ENGLISH else _ENGLISH_ONLY
+        return Opinion(self.name, True, offers, fault)
 
 
 _PAGES = 12
