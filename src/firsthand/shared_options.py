@@ -64,7 +64,13 @@ class OpeningPages(Options):
     offline: Annotated[bool, Option(_OPENING, "Never touch the network.", who=SETTINGS)] = False
     allow_hosts: Annotated[
         Iterable[str],
-        Option(_OPENING, "A private or local host that may be opened.", "HOST", flag="allow-host"),
+        Option(
+            _OPENING,
+            "A private or local host, with or without a port, that may be opened. Behind a proxy, it also "
+            "opens a site that has only plain HTTP.",
+            "HOST",
+            flag="allow-host",
+        ),
     ] = ()
     cache: Annotated[
         bool,
@@ -167,7 +173,8 @@ class Searching(Options):
         Iterable[str],
         Option(
             _SEARCHING,
-            "A further judge with a vote: model, or an endpoint as URL#MODEL.",
+            "A further judge with a vote: model, or an endpoint as URL#MODEL. Its key is read from a "
+            "variable named for its host and any port, such as FIRSTHAND_API_KEY_LLM_EXAMPLE_ORG.",
             "JUDGE",
             flag="also-judge",
         ),

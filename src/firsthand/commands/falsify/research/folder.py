@@ -87,6 +87,7 @@ def locate(path: Path | None, warnings: list[str]) -> tuple[Path, list[Path]]:
 
 
 def _latest_topic(root: Path, warnings: list[str]) -> Path | None:
+    """By the dates in each state, or else its file's time. One with no `status` is the last resort."""
     configured = _configured(root, warnings)
     folders = list(configured.values())
     for file in sorted(root.glob(f"reports/*/{STATE}")):
