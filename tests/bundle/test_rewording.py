@@ -1,6 +1,7 @@
 """Stored results outlive the wording of the release that made them."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -83,10 +84,19 @@ def test_the_data_in_an_old_sentence_is_compared(load, sample, old, new):
     assert (result.outcome, result.digest.standing) == ("fail", "holds")
 
 
-def test_an_old_reason_in_other_words_is_said_to_be_unchecked(load):
-    bundle = load("check-v1.json")
-    bundle["results"]["claims"][0]["reason"] = "confirmed by everyone"
-    assert "was not checked" in firsthand.verify(bundle | seals_of(bundle)).notes[-1]
+@pytest.mark.parametrize("sample", ["report", "review"])
+@pytest.mark.parametrize("field", ["reason", "message"])
+@pytest.mark.parametrize(("old", "new"), [("^", "not "), (r"\d", "7"), (".+", "what the evidence gives")])
+def test_an_edited_sentence_of_an_old_check_fails_even_with_new_digests(load, sample, field, old, new):
+    bundle, edited = load(f"{sample}-v1.json"), []
+    for claim in bundle["results"]["claims"]:
+        before = json.dumps(claim)
+        for record in [claim] if field == "reason" else claim["findings"][-1:]:
+            record[field] = re.sub(old, new, record[field])
+        edited.append(json.dumps(claim) != before)
+    result = firsthand.verify(bundle | seals_of(bundle))
+    assert any(edited) and result.digest.standing == "holds"
+    assert [not claim.passed for claim in result.claims] == edited
 
 
 def test_a_check_that_a_released_server_kept_opens_under_its_own_rule(load):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-from firsthand.bundle import format_1
+from firsthand.bundle import format_1, format_1_reasons
 from firsthand.bundle.format import (
     UPGRADE,
     Document,
@@ -129,12 +129,17 @@ def replay_check(bundle: Document) -> Replay:
     notes = (PROVES, f"The recorded judge: {settings.judge}", *sources_notes(rule.sources_version))
     if bundle["version"] == 1 and rule.version != 1:
         raise InputError(f"malformed: format 1 has no version {rule.version} of the rule")
-    check = conclude(_evidence(read))
+    evidence = _evidence(read)
+    check = conclude(evidence)
     stated, results = read.results, _results(check, settings.fail_on)
     if bundle["version"] == 1:
-        messages = {found.message for claim in check.claims for found in claim.findings}
-        notes += format_1.wording_notes(stated, messages | {claim.reason for claim in check.claims})
-        stated, results = format_1.check_results(stated, results)
+        reasons = list(map(format_1_reasons.reason, check.claims))
+        findings = (
+            (claim.text, *message)
+            for place, claim in enumerate(check.claims)
+            for message in format_1_reasons.messages(claim, place, evidence)
+        )
+        stated, results = format_1.check_results(stated, results, reasons, findings)
     claims, differences = compare(stated, results, "text", lambda claim: claim["status"])
     return Replay(f"{rule.id} version {rule.version}", claims, differences, notes)
 

@@ -1,11 +1,11 @@
 """The results that a bundle of format 1 states, from today's. They hold sentences where format 2 has data.
 
 A sentence made from data is written here again in the words of its release, so that the data in it is
-compared exactly. That wording is part of the format: never change it. The reasons and messages that no
-data determines are left out on both sides.
+compared exactly. That wording is part of the format: never change it. A check's reasons and messages are
+in `format_1_reasons.py`.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from firsthand.bundle.format import Document, canonical
@@ -14,66 +14,67 @@ _EXCERPT_CHARACTERS = 120
 _UNKNOWN = {"neutral": "takes no side", "too-little": "too little to compare", "no-text": "no text"}
 _NEGATIONS = {"negation-added": "adds a negation", "negation-dropped": "drops a negation"}
 _SIGNATURE_FAULTS = {"failed": "signature fails", "none": "no signature, and signature_ok not true"}
-_ANY_WORDS = "a sentence"
+_NOT_SEARCHED = (
+    "no two authors acted on the same thing",
+    "none of the items' authors is in the events",
+    "no item names an author",
+    "no item has both an author and a time",
+    "no item has a link, a hashtag, a thread or a copied text",
+)
+_AS_RELEASED = "what the evidence gives"  # stands on both sides for a sentence that was found to be right
 
 
-def grade_results(stated: Document, computed: Document) -> tuple[Document, Document]:
-    """Both results of a grade, ready to be compared."""
+def grade_results(
+    stated: Document, computed: Document, not_searched: str | None
+) -> tuple[Document, Document]:
+    """Both results of a grade, ready to be compared. `not_searched` is today's reason, if there is one."""
     computed = computed | {"claims": list(map(_graded_claim, computed["claims"]))}
     if rings := computed.get("rings"):
         computed["rings"] = {
             "events": rings["events"],
-            "not_searched": None if rings["searched"] else _ANY_WORDS,
+            "not_searched": not_searched,
             "found": [{"members": one["members"], "evidence": _ring(one["acts"])} for one in rings["found"]],
         }
-        stated = stated | {"rings": _unworded(stated.get("rings"), "not_searched")}
+        said = stated["rings"].get("not_searched") if isinstance(stated.get("rings"), dict) else None
+        if not_searched and not_searched not in _NOT_SEARCHED and said in _NOT_SEARCHED:
+            computed["rings"]["not_searched"] = said  # this release words the reason in another way
     return stated, computed
 
 
-def check_results(stated: Document, computed: Document) -> tuple[Document, Document]:
-    """Both results of a check, ready to be compared."""
+def check_results(
+    stated: Document,
+    computed: Document,
+    reasons: Sequence[str],
+    findings: Iterable[tuple[str, str, str, str]],
+) -> tuple[Document, Document]:
+    """Both results of a check, ready to be compared.
+
+    `reasons` has each claim's, and `findings` all that may be stated: a claim's text, a concern, an address
+    and a message.
+    """
+    right = set(map(canonical, findings))
     claims = [
         _traced(claim)
-        | {"reason": _ANY_WORDS, "findings": [each | {"message": _ANY_WORDS} for each in claim["findings"]]}
-        for claim in computed["claims"]
+        | {"reason": reason, "findings": [each | {"message": _AS_RELEASED} for each in claim["findings"]]}
+        for claim, reason in zip(computed["claims"], reasons, strict=True)
     ]
     if isinstance(stated.get("claims"), list):
-        stated = stated | {"claims": list(map(_stated_claim, stated["claims"]))}
+        stated = stated | {"claims": [_stated_claim(claim, right) for claim in stated["claims"]]}
     return stated, _traced(computed) | {"claims": claims}
 
 
-def wording_notes(stated: Document, todays: Collection[str]) -> tuple[str, ...]:
-    """Says so if the results have reasons or messages other than `todays`, since those are not compared."""
-    if not (other := sum(said not in todays for said in _free_sentences(stated))):
-        return ()
-    return (
-        f"This release words {other:,} of the bundle's reasons and messages in another way. Their wording "
-        "was not checked, so do not rely on it; the counts, statuses and findings were.",
-    )
+def _stated_claim(claim: Any, right: Collection[bytes]) -> Any:
+    if not isinstance(claim, dict) or not isinstance(claim.get("findings"), list):
+        return claim
 
+    def compared(finding: Any) -> Any:
+        if not isinstance(finding, dict):
+            return finding
+        said = [claim.get("text"), *map(finding.get, ("concern", "url", "message"))]
+        return finding | {"message": _AS_RELEASED if canonical(said) in right else f"“{said[-1]}”"}
 
-def _free_sentences(stated: Document) -> Iterator[str]:
-    found = [rings.get("not_searched") for rings in _records([stated.get("rings")])]
-    for claim in _records(stated.get("claims")):
-        found += [claim.get("reason"), *(each.get("message") for each in _records(claim.get("findings")))]
-    return (said for said in found if isinstance(said, str))
-
-
-def _records(value: object) -> list[Document]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
-
-
-def _unworded(record: Any, name: str) -> Any:
-    has_words = isinstance(record, dict) and isinstance(record.get(name), str)
-    return record | {name: _ANY_WORDS} if has_words else record
-
-
-def _stated_claim(claim: Any) -> Any:
-    claim = _unworded(claim, "reason")
-    if isinstance(claim, dict) and isinstance(claim.get("findings"), list):
-        findings = [_unworded(finding, "message") for finding in claim["findings"]]
-        return claim | {"findings": list({canonical(each): each for each in findings}.values())}
-    return claim
+    findings = map(compared, claim["findings"])
+    return claim | {"findings": list({canonical(each): each for each in findings}.values())}
 
 
 def _traced(record: Document) -> Document:

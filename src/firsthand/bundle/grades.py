@@ -97,8 +97,8 @@ def replay_grade(bundle: Document, assess: Callable[[Items, Terms], Grade]) -> R
     grade = replace(assess(_items(read), terms), retracted=read.retracted, emptied=empty_claims(read.emptied))
     stated, results = read.results, _results(grade, settings.min_paths)
     if read.version == 1:
-        notes += format_1.wording_notes(stated, [grade.rings.not_searched or ""] if grade.rings else [])
-        stated, results = format_1.grade_results(stated, results)
+        not_searched = grade.rings.not_searched if grade.rings else None
+        stated, results = format_1.grade_results(stated, results, not_searched)
     claims, differences = compare(stated, results, "claim", _found)
     return Replay(f"{rule.id} version {rule.version}", claims, differences, (PROVES, *notes))
 

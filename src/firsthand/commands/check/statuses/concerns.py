@@ -102,7 +102,7 @@ def concerns(
 def _self_interest(claim: str, reading: Reading, page: Page, rule: StatusesVersion) -> Iterator[Finding]:
     public = _PUBLIC_BODY.search(host_of(page.final_url or page.url))
     owners = set() if public else owner_names(page)
-    for subject in _subjects(claim):
+    for subject in subjects(claim):
         if squash(subject) in owners:
             message = f"the claim is about {subject}, and this is {subject}'s own page"
         elif re.search(rf"{re.escape(subject)}['’]s ", claim) and _relays(reading, subject, rule):
@@ -119,7 +119,7 @@ def _relays(reading: Reading, party: str, rule: StatusesVersion) -> bool:
     return any(is_one_of(party, (*ground.chain[:1], *ground.also)) for ground in reading.backing.grounds[:1])
 
 
-def _subjects(claim: str) -> Iterator[str]:
+def subjects(claim: str) -> Iterator[str]:
     """The names that a claim is about, and their leading words; not those that it gives as its source."""
     for found in _NAME.finditer(claim):
         before = claim[max(0, found.start() - 20) : found.start()]
