@@ -101,6 +101,39 @@ def test_a_cartel_in_an_edge_list_is_found_by_baseline_or_split(run, folder):
     assert "drew together" in run("--split", "2026-06-01", "--format", "html", text=both)[1]
 
 
+@pytest.mark.parametrize(("known", "said"), [(0, "is new in the later period"), (3, "drew together")])
+def test_accounts_that_the_earlier_period_lacks_are_flagged_as_new_not_as_grown(run, folder, known, said):
+    draw = random.Random(1)
+    before, after = ([f"n{a},n{b},1" for a in range(50) for b in draw.sample(range(50), 3)] for _ in "ab")
+    new = [f"fresh{each}" for each in range(known, 5)]
+    after += [f"{a},{b},3" for a, b in permutations([f"n{each}" for each in range(known)] + new, 2)]
+    (folder / "may.csv").write_text("\n".join(["from,to,weight", *before]))
+    june = "\n".join(["from,to,weight", *after])
+    change = json.loads(run("--baseline", "may.csv", "--format", "json", text=june)[1])["change"]
+    assert change["flagged"] and [sorted(group["new_members"]) for group in change["groups"]] == [new]
+    out = run("--baseline", "may.csv", text=june)[1]
+    assert out.startswith(f"1 group of 5 accounts {said}") and f"lacks {len(new)} of its 5" in out
+    assert ("drew together" in out) == bool(known)
+
+
+@pytest.mark.parametrize("format", ["text", "html", "json"])
+def test_with_no_times_a_common_interest_is_not_said_to_be_acting_together(run, format):
+    draw = random.Random(2)
+    niches = [
+        f"{hobby} fan {fan},{hobby} {page}"
+        for hobby in ("moss", "kites", "tuba", "chess", "wool", "bees")
+        for fan in range(4)
+        for page in draw.sample(range(12), 11)
+    ]
+    status, out, err = run("--format", format, text="\n".join(["author,object", *niches]))
+    assert status == 0 and "none is shown to be a ring" in err
+    if format == "json":
+        assert "may only share an interest" in json.loads(out)["warnings"][0]
+    else:
+        assert "6 groups: 24 of 24 accounts pick the same objects" in out and "untested" in out
+        assert "Ring 1" not in out and "accounts act together" not in out
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

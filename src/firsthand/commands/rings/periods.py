@@ -15,6 +15,10 @@ group can lower modularity. It must beat several null models, each of which keep
 4. Test the later period's against rewirings. Accounts that are merely busy do not pass.
 5. Flag the group if every p-value is at most alpha. Its risk is the lowest robust z-score. Set it aside and
    search again.
+
+A group needs other accounts around it to stand out from. An honest community that forms has the same graphs
+as a cartel, and is flagged like one. So is a group of new accounts, which is how a cartel often arrives, but
+it is reported as new and not as grown.
 """
 
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -112,7 +116,7 @@ def strongest_gain(
     p, _, cause = max(tests, key=lambda test: test[0])
     scores = [z for _, z, _ in tests if z is not None]
     reason = (
-        f"{len(members)} accounts drew together more than turnover or busy accounts explain"
+        f"{len(members)} accounts are closer than turnover or busy accounts explain"
         if p <= trial.alpha
         else f"the group whose ties grew most can be put down to {cause}"
     )
@@ -178,6 +182,9 @@ class GrowingGroup:
     conductance: float | None
     stake_covariance: float | None  # the mean over the members' pairs; None without enough stakes
     covariance_acceleration: float | None
+    new_members: tuple[
+        str, ...
+    ] = ()  # not in the earlier period at all, so nothing of theirs is known to grow
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,6 +230,7 @@ def compare_periods(
         np.random.default_rng(whole("seed", seed)), shuffles, alpha, max_iter, MIN_MEMBERS, redeal=redeal
     )
     flagged, risk, found = _search(g0, g1, trial, caps)
+    seen_before = set(before.names)
     groups = tuple(
         GrowingGroup(
             members,
@@ -232,6 +240,7 @@ def compare_periods(
             exclusivity(g1, members),
             conductance(g1, members),
             *_stake_measures([series[name] for name in members if name in series], stake_window),
+            new_members=tuple(name for name in members if name not in seen_before),
         )
         for members, group_risk in found
     )

@@ -11,6 +11,9 @@ object's own pace, by which anyone who comes often meets somebody.
 4. A group's evidence is its ties' surprises, for an average member. It must reach ln(1 / fdr) and the best on
    any object in each shuffle. Where three or more meet on half of their visits, their meetings are added and
    only their own object's shuffles are compared. No error rate is guaranteed for groups.
+
+A few accounts that have an object to themselves, and each skip some bursts, meet about as often as in the
+best shuffles, which keep the bursts. They are often missed; a lower bar would find rings in shuffled logs.
 """
 
 from collections.abc import Iterator

@@ -30,6 +30,8 @@ from firsthand.options import with_keywords
 if TYPE_CHECKING:
     from firsthand.commands.rings.periods import PeriodChange
 
+_UNTIMED = "the events have no times, so these groups may only share an interest; none is shown to be a ring"
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Coordination:
@@ -111,6 +113,7 @@ def run_rings(options: RingsOptions) -> Coordination:
     times = events.time if events.time is not None and len(events.time) else None
     found_nothing = tested and not ties.rings and before is None and times is not None
     widens = found_nothing and settings.window_s == Settings().window_s
+    warnings = tuple(warning for each in readings for warning in each.warnings)
     return Coordination(
         settings=settings,
         form=form,
@@ -129,7 +132,7 @@ def run_rings(options: RingsOptions) -> Coordination:
         caps=caps,
         log=None if form == "edges" else events,
         wider=try_wider(events, settings, progress) if widens else (),
-        warnings=tuple(warning for each in readings for warning in each.warnings),
+        warnings=warnings + ((_UNTIMED,) if ties.rings and times is None else ()),
     )
 
 

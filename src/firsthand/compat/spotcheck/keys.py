@@ -23,7 +23,12 @@ from firsthand.text.parties import name_keys
 
 
 def keyed_rows(items: Items, rule: RuleVersion, rings: Iterable[RingVoice] = ()) -> list[Row]:
-    """Each item's fields that are not blank, and under "keys" what the real rule reads out of them."""
+    """Each item's fields that are not blank, and under "keys" what the real rule reads out of them.
+
+    `is` holds the work that the row is, and `cites`, `handles` and `credits` the works, @handles and
+    originators that it names. `credited_as` holds the credited originators that are its own author, publisher
+    or site. `authors`, `publishers` and `funders` are the parties behind it.
+    """
     listed = [items[row] for row in range(len(items))]
     named = [mentions(compared_text(item.content, item.title)) for item in listed]
     credited = credits_by_label(key for found in named for key in found.credits)
@@ -61,7 +66,14 @@ def keyed_rows(items: Items, rule: RuleVersion, rings: Iterable[RingVoice] = ())
 
 
 def _shown(bases: Bases, row: int) -> Row:
-    """What the real rule reads of one row alone: its credits, its own evidence and whose story it is."""
+    """What the real rule reads of one row alone.
+
+    `backing` holds its credits and own evidence (`grounds`), each with its weight and words, and its
+    quotations. `names` says whose story it is, and `signed` is the name in its dateline. `basis`, `source`
+    and `declared` give its basis, where the input declares one or the row is the work itself. `speaks` is
+    whether it can speak for its group, and `claim_is_stated` whether its claim is more than a label. Names
+    and quotations are matched by `name_keys` and `quotation_keys`.
+    """
     group, declared = bases.alone(row), row in bases.declared
     names = [*group.names, *(name for each in group.backing.grounds for name in (*each.chain, *each.also))]
     read = {

@@ -9,7 +9,7 @@ from firsthand.commands.rings.run import Coordination
 from firsthand.render.text import Screen, Tone, counted, moment, one_line, timestamp
 
 if TYPE_CHECKING:
-    from firsthand.commands.rings.periods import PeriodChange
+    from firsthand.commands.rings.periods import GrowingGroup, PeriodChange
 
 _WEAK_P = 0.05
 _LEFT_OUT = {
@@ -38,6 +38,11 @@ def headline(result: Coordination) -> str:
     if not result.rings:
         return f"No ring found among {counted(result.authors, 'account')}."
     members = sum(len(ring.members) for ring in result.rings)
+    if result.span is None:
+        return (
+            f"{counted(len(result.rings), 'group')}: {members:,} of {counted(result.authors, 'account')} "
+            "pick the same objects. With no times, whether they act together is untested."
+        )
     return (
         f"{counted(len(result.rings), 'ring')}: {members:,} of {counted(result.authors, 'account')} "
         "act together more often than chance allows."
@@ -136,10 +141,14 @@ def caveat(result: Coordination) -> str:
             "That is no proof of independence: accounts that act further apart than the window, on few "
             "objects, or on objects that nobody else touches cannot be told from chance."
         )
-    niche = " Without times, so do accounts in one niche." if result.span is None else ""
+    if result.span is None:
+        return (
+            "Honest accounts with a common interest pick the same objects too, and only times can tell them "
+            "from a ring. Accounts in no group are not shown to be independent."
+        )
     return (
         "Acting together shows that accounts are not independent, not why: a newsroom's own pages do it too."
-        f"{niche} Accounts in no ring are not shown to be independent."
+        " Accounts in no ring are not shown to be independent."
     )
 
 
@@ -148,8 +157,23 @@ def verdict(change: "PeriodChange") -> str:
         return "The two periods could not be compared."
     if not change.groups:
         return "No group drew together more than chance allows between the two periods."
-    members = counted(sum(len(group.members) for group in change.groups), "account")
-    return f"{counted(len(change.groups), 'group')} of {members} drew together more than chance allows."
+    said = []
+    if grown := [group for group in change.groups if not _is_new(group)]:
+        said.append(f"{_sizes(grown)} drew together more than chance allows.")
+    if new := list(filter(_is_new, change.groups)):
+        verb = "is" if len(new) == 1 else "are"
+        said.append(f"{_sizes(new)} {verb} new in the later period, and closer than chance allows.")
+    return " ".join(said)
+
+
+def _is_new(group: "GrowingGroup") -> bool:
+    """Whether no pair of its members was in the earlier period, so that no tie can be seen to have grown."""
+    return len(group.members) - len(group.new_members) < 2
+
+
+def _sizes(groups: list["GrowingGroup"]) -> str:
+    members = sum(len(group.members) for group in groups)
+    return f"{counted(len(groups), 'group')} of {counted(members, 'account')}"
 
 
 def changes(change: "PeriodChange", most: int | None = None) -> list[tuple[str, str]]:
@@ -158,8 +182,11 @@ def changes(change: "PeriodChange", most: int | None = None) -> list[tuple[str, 
     for number, group in enumerate(change.groups, 1):
         names = some([one_line(name, 60) for name in group.members[:most]], len(group.members))
         shape = _figures(exclusivity=group.exclusivity, conductance=group.conductance)
-        density = f"density {figure(group.density_before)} → {figure(group.density_after)}"
+        before = "" if _is_new(group) else f"{figure(group.density_before)} → "
+        density = f"density {before}{figure(group.density_after)}"
         lines += [(f"group {number}", names), ("shape", f"{density} · {shape}")]
+        if new := len(group.new_members):
+            lines.append(("new", f"the earlier period lacks {new:,} of its {len(group.members):,} accounts"))
         if group.stake_covariance is not None:
             stakes = _figures(covariance=group.stake_covariance, acceleration=group.covariance_acceleration)
             lines.append(("stakes", stakes))
@@ -184,6 +211,8 @@ def objects_of(ring: Ring) -> int:
 
 def title(number: int, ring: Ring, hint: Wider | None = None) -> str:
     objects = counted(objects_of(ring), "object")
+    if ring.occasions and not ring.occasions[0].times:
+        return f"Group {number}: {counted(len(ring.members), 'account')} share {objects}"
     if len(ring.occasions) > objects_of(ring):
         objects += f", on {len(ring.occasions):,} occasions"
     if hint:
@@ -279,12 +308,15 @@ def rings_text(result: Coordination, screen: Screen, *, everything: bool = False
     hint = wider_finding(result)
     rings = (hint or result).rings or ()
     if len(rings) > 1:
-        yield "\n" + "".join(_overview(rings, screen, everything))
+        yield "\n" + "".join(_overview("ring" if result.span else "group", rings, screen, everything))
     shown = rings if everything else rings[:_RINGS]
     for number, ring in enumerate(shown, 1):
         yield "\n" + "".join(_ring(title(number, ring, hint), ring, screen, everything))
     if more := len(rings) - len(shown):
-        yield "\n" + screen.line(f"… and {counted(more, 'more ring')}; --all shows each in full.", Tone.QUIET)
+        yield "\n" + screen.line(
+            f"… and {counted(more, 'more ring' if result.span else 'more group')}; --all shows each in full.",
+            Tone.QUIET,
+        )
     if not rings and (edges := heaviest(result.edges, _EDGES)):
         yield "\n" + screen.line("Heaviest edges (--format csv lists all)", Tone.STRONG)
         for start, end, weight in edges:
@@ -292,9 +324,9 @@ def rings_text(result: Coordination, screen: Screen, *, everything: bool = False
     yield "\n" + screen.line(caveat(result), Tone.QUIET)
 
 
-def _overview(rings: tuple[Ring, ...], screen: Screen, everything: bool) -> Iterator[str]:
-    row = "  {:>4}  {:>8}  {:>7}  {:>7}  {:>5}  ".format
-    yield screen.line("members", Tone.QUIET, lead=row("ring", "accounts", "objects", "risk", "p"))
+def _overview(noun: str, rings: tuple[Ring, ...], screen: Screen, everything: bool) -> Iterator[str]:
+    row = " {:>5}  {:>8}  {:>7}  {:>7}  {:>5}  ".format
+    yield screen.line("members", Tone.QUIET, lead=row(noun, "accounts", "objects", "risk", "p"))
     for number, ring in enumerate(rings if everything else rings[:_RINGS_LISTED], 1):
         risk = "-" if ring.risk.score is None else f"{ring.risk.score:,.1f}"
         lead = row(number, f"{len(ring.members):,}", f"{objects_of(ring):,}", risk, chance(ring.risk))
