@@ -86,7 +86,7 @@ def test_the_data_in_an_old_sentence_is_compared(load, sample, old, new):
 
 @pytest.mark.parametrize("sample", ["report", "review"])
 @pytest.mark.parametrize("field", ["reason", "message"])
-@pytest.mark.parametrize(("old", "new"), [("^", "not "), (r"\d", "7"), (".+", "what the evidence gives")])
+@pytest.mark.parametrize(("old", "new"), [("^", "not "), (r"\d|one", "7"), (".+", "what the evidence gives")])
 def test_an_edited_sentence_of_an_old_check_fails_even_with_new_digests(load, sample, field, old, new):
     bundle, edited = load(f"{sample}-v1.json"), []
     for claim in bundle["results"]["claims"]:
