@@ -24,6 +24,12 @@ def sentence_spans(text: str) -> list[Span]:
     return [span for block in paragraph_spans(text, line_spans(text)) for span in sentences_in(text, *block)]
 
 
+def is_question(sentence: str) -> bool:
+    """Closing quotation marks, an emoji or a footnote's marker may follow the question mark."""
+    ending = sentence[-4:] + sentence.rstrip("\"”’'»)!* ")[-1:]
+    return any(mark in ending for mark in "?？؟")
+
+
 def line_spans(text: str) -> Iterator[Span]:
     """The lines that are not blank."""
     return (line.span() for line in _LINE.finditer(text) if not line[0].isspace())

@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from firsthand.commands.check.support.by_meaning import Scores, log_odds
+from firsthand.commands.check.support.by_meaning import Scores
 from firsthand.commands.falsify.model import Hit, Offer, Relation
 from firsthand.commands.falsify.passages import (
     RESTATED,
@@ -87,7 +87,7 @@ def read(
         return []
     chances = scores([(one.premise, claim) for one in chosen])
     says = [math.exp((one.relevance - chosen[0].relevance) / _RELEVANCE_SCALE) for one in chosen]
-    leans = [log_odds(contradiction) - log_odds(entailment) for entailment, _, contradiction in chances]
+    leans = [_log_odds(contradiction) - _log_odds(entailment) for entailment, _, contradiction in chances]
     lean = math.fsum(say * each for say, each in zip(says, leans, strict=True)) / math.fsum(says)
     doubted = [one for one, chance in zip(chosen, chances, strict=True) if chance[2] >= _LIKELY]
     denials = iter(scores([(one.premise, _negation(claim)) for one in doubted]))
@@ -98,7 +98,7 @@ def read(
             continue
         first, denial = passage.candidates[0], next(denials)[0]
         opposed = is_opposed(claim, first.sentence.text)
-        features = 1.0, log_odds(contradiction), log_odds(denial), lean, passage.coverage, float(opposed)
+        features = 1.0, _log_odds(contradiction), _log_odds(denial), lean, passage.coverage, float(opposed)
         rebuts = contradiction >= _SURE and is_rebuttal(claim, first)
         restates = contradiction >= _CERTAIN and passage.coverage >= RESTATED
         readings.append(PassageScores(passage, entailment, contradiction, features, rebuts or restates))
@@ -167,3 +167,8 @@ def part_named(claim: str, passage: str) -> str:
 
 def _amounts(text: str) -> list[Figure]:
     return [one for one in figures(text) if one.kind not in DATES]
+
+
+def _log_odds(chance: float) -> float:
+    """Finite at 0 and 1, as probabilities come rounded."""
+    return math.log((chance + 0.002) / (1.002 - chance))

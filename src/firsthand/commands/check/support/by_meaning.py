@@ -4,18 +4,11 @@ The model reads the whole claim against the passage. It then reads alone each pa
 over, or that may be the one that fails. `python -m benchmarks.support` measures the thresholds.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from firsthand.commands.check.support.by_wording import (
-    GOOD_COVERAGE,
-    ONLY_A_PART,
-    OTHER_SUBJECT,
-    OTHER_TENSE,
-    word_for_word,
-)
+from firsthand.commands.check.support.by_wording import GOOD_COVERAGE, Difference, word_for_word
 from firsthand.commands.check.support.candidate import Candidate, gather
 from firsthand.commands.check.support.facts import objection
 from firsthand.commands.check.support.judging import Judgement, Question, Support
@@ -48,7 +41,9 @@ def judge_meaning(question: Question, scores: Scores) -> Judgement:
     evidence = gather(question)
     if isinstance(evidence, Judgement):
         return evidence
-    if (plain := word_for_word(evidence)) and plain.support in (Support.SUPPORTED, Support.CONTRADICTED):
+    # A given quote that differs so may have been cut out of its context, which the model would overlook.
+    plain = word_for_word(evidence, leaving=() if question.quote.strip() else list(Difference))
+    if plain and plain.support in (Support.SUPPORTED, Support.CONTRADICTED):
         return plain
     if evidence.coverage < _MIN_COVERAGE:
         reason = f"The nearest passage has only {evidence.coverage:.0%} of the claim's words."
@@ -56,9 +51,7 @@ def judge_meaning(question: Question, scores: Scores) -> Judgement:
     if evidence.absent_figures:
         is_close = _share(evidence.statement, evidence.passage.sentences[0].terms) >= _ONE_SENTENCE
         return (is_close and _denial(evidence, scores)) or _short_of_support(evidence, 0, evidence.gaps)
-    for_meaning = (ONLY_A_PART, OTHER_TENSE, OTHER_SUBJECT.format(question.subject))
-    differs = plain.reason if plain and plain.reason not in for_meaning else ""
-    if why := differs or objection(evidence):
+    if why := plain.reason if plain else objection(evidence):
         return replace(_short_of_support(evidence, 0, why), misleads=True)
     return _by_model(evidence, scores)
 
@@ -155,8 +148,3 @@ def _short_of_support(evidence: Candidate, entailed: float, why: str) -> Judgeme
 def _share(text: str, held: frozenset[str]) -> float:
     wanted = set(terms(text))
     return len(wanted & held) / len(wanted) if wanted else 1
-
-
-def log_odds(chance: float) -> float:
-    """Finite at 0 and 1, as probabilities come rounded."""
-    return math.log((chance + 0.002) / (1.002 - chance))

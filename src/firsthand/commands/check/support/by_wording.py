@@ -5,18 +5,20 @@ at a distance, so only what is known to do neither is passed over. `disowning` r
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import pairwise
 
 from firsthand.commands.check.support.candidate import Candidate, gather
-from firsthand.commands.check.support.disowning import is_question, may_be_disowned
+from firsthand.commands.check.support.disowning import may_be_disowned
 from firsthand.commands.check.support.judging import NOT_JUDGED, Judgement, Question, Support
 from firsthand.commands.check.support.page_subjects import other_subject
 from firsthand.commands.check.support.passages import Passage, Sentence, sentences
 from firsthand.text.clauses import standalone_clauses
 from firsthand.text.figure import DATES, Figure, are_opposite_bounds, may_be_respelled, missing, states
 from firsthand.text.numbers import figures
+from firsthand.text.sentences import is_question
 from firsthand.text.words import (
     AUXILIARIES,
     DOUBTS,
@@ -60,14 +62,20 @@ _CREDIT = re.compile(
     r"(?: (?:on [A-Z][a-z]+day|today|yesterday))?\.?$"
 )
 _QUOTE_MARK = re.compile(r"""["“”„«»「」‘]|(?<!\w)'(?=\w)""")
-_CASED_UNIT = re.compile(r"(?<=\d)\s?([kmgt]b(?:ps|it)?|m(?:wh?|hz|v|j|pa))\b", re.I)
+_CASED_UNIT = re.compile(
+    r"(?:(\d[\d.,]{0,20})\s?|(?<!\w)(?=[kmgt]i?b))([kmgt]i?b(?:ps|it)?|m(?:wh?|hz|v|j|pa))\b", re.I
+)
 _LETTER_A = re.compile(r"(?<=\w )A\b")  # as in "vitamin A"
 _BE = {"is": "is", "are": "is", "was": "was", "were": "was", "be": "be", "been": "be"}
 _PRECEDENCE = (Support.SUPPORTED, Support.CONTRADICTED, Support.PARTIAL)
 
-QUALIFIED = "The page has these words, but doubts, quotes or qualifies them."
-OTHER_TENSE = "The page has the same words, but in another tense or voice."
-ONLY_A_PART = "The page has these words, but as part of a sentence that may limit them."
+
+class Difference(Enum):
+    """How a sentence with all of a claim's words differs from it, where meaning may yet show support."""
+
+    LONGER_SENTENCE = auto()
+    TENSE = auto()
+    SUBJECT = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +83,20 @@ class WordingMatch:
     support: Support
     reason: str
     is_exact: bool = True  # not so where the page credits a source for it, or has other endings
+    difference: Difference | None = None
+
+
+_QUALIFIED = WordingMatch(Support.PARTIAL, "The page has these words, but doubts, quotes or qualifies them.")
+_OTHER_TENSE = WordingMatch(
+    Support.PARTIAL,
+    "The page has the same words, but in another tense or voice.",
+    difference=Difference.TENSE,
+)
+_ONLY_A_PART = WordingMatch(
+    Support.PARTIAL,
+    "The page has these words, but as part of a sentence that may limit them.",
+    difference=Difference.LONGER_SENTENCE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +122,8 @@ def compare(claim: str, sentence: str) -> WordingMatch | None:
     if found and is_question(sentence):
         return WordingMatch(Support.PARTIAL, "The page has these words only as a question.")
     if found and len(_QUOTE_MARK.findall(sentence)) > len(_QUOTE_MARK.findall(claim)):
-        return WordingMatch(Support.PARTIAL, QUALIFIED if found.reason == QUALIFIED else ONLY_A_PART)
-    if found and found.support is Support.SUPPORTED and _differ_in_unit(claim, sentence):
+        return found if found is _QUALIFIED else _ONLY_A_PART
+    if found and found.support is Support.SUPPORTED and unit_in_other_case(claim, sentence):
         return WordingMatch(Support.PARTIAL, "The page has the same words, but its unit has other capitals.")
     return found
 
@@ -158,7 +180,7 @@ def _within(ours: list[_Token], theirs: list[_Token], start: int) -> WordingMatc
         token.word in DOUBTS for token in theirs[end : end + 3]
     )
     is_same = inner.support is Support.SUPPORTED and not is_doubted
-    return WordingMatch(Support.PARTIAL, ONLY_A_PART if is_same else QUALIFIED)
+    return _ONLY_A_PART if is_same else _QUALIFIED
 
 
 def _finding(ours: list[_Token], theirs: list[_Token]) -> WordingMatch:
@@ -167,12 +189,12 @@ def _finding(ours: list[_Token], theirs: list[_Token]) -> WordingMatch:
     changed = [(claimed, stated) for claimed, stated in numbers if not states(stated, claimed)]
     flips = [bool(a.negations) for a, b in pairs if len(a.negations) != len(b.negations)]
     if any(len(token.negations) > 1 for token in (*ours, *theirs)) and flips:
-        return WordingMatch(Support.PARTIAL, QUALIFIED)
+        return _QUALIFIED
     if any(a.voice != b.voice for a, b in pairs):
-        return WordingMatch(Support.PARTIAL, OTHER_TENSE)
+        return _OTHER_TENSE
     if not changed and not flips:
         if any(_is_qualified(*pair) for pair in numbers) or any(a.negations != b.negations for a, b in pairs):
-            return WordingMatch(Support.PARTIAL, QUALIFIED)
+            return _QUALIFIED
         is_exact = all((a.word, a.auxiliaries) == (b.word, b.auxiliaries) for a, b in pairs)
         return WordingMatch(Support.SUPPORTED, "The page says this almost word for word.", is_exact)
     if len(flips) == 1 and not changed:
@@ -200,12 +222,16 @@ def _is_qualified(claimed: Figure, stated: Figure) -> bool:
     return lacks_unit or (claimed.bound, claimed.range_end) != (stated.bound, stated.range_end)
 
 
-def _differ_in_unit(claim: str, sentence: str) -> bool:
-    """A "b" is a bit and a "B" a byte; "m" is milli and "M" mega."""
-    return any(
-        one.lower() == other.lower() and re.findall("[bBmM]", one) != re.findall("[bBmM]", other)
-        for one, other in zip(_CASED_UNIT.findall(claim), _CASED_UNIT.findall(sentence), strict=False)
-    )
+def unit_in_other_case(claim: str, text: str) -> str:
+    """A unit that the text has only with other capitals: "b" is a bit and "B" a byte, "m" milli, "M" mega."""
+    stated = _CASED_UNIT.findall(text)
+    for match in _CASED_UNIT.finditer(claim):
+        unit = match[2]
+        alike = [(number, other) for number, other in stated if other.lower() == unit.lower()]
+        alike = [pair for pair in alike if pair[0] == match[1]] or alike
+        if alike and all(re.findall("[bBmM]", other) != re.findall("[bBmM]", unit) for _, other in alike):
+            return unit
+    return ""
 
 
 def _tokens(text: str) -> list[_Token]:
@@ -232,7 +258,6 @@ def _tokens(text: str) -> list[_Token]:
 
 GOOD_COVERAGE = 0.5
 _SCORE = {Support.SUPPORTED: 1.0, Support.CONTRADICTED: 0.0, Support.PARTIAL: 0.45}
-OTHER_SUBJECT = "The page has these words, but does not say there that they are about {}."
 
 _Run = tuple[Sentence, ...]
 
@@ -256,13 +281,18 @@ def not_judged(evidence: Candidate, why: str, shown: Passage | None = None) -> J
     return replace(evidence.verdict(Support.UNREADABLE, 0, f"{NOT_JUDGED} {why}".strip(), shown), score=None)
 
 
-def word_for_word(evidence: Candidate) -> Judgement | None:
+def word_for_word(evidence: Candidate, leaving: Collection[Difference] = ()) -> Judgement | None:
     """The answer where the page has the claim's own words, for a judge that can also read meaning.
 
-    `supported` needs no second look. A sentence in another tense, or credited to a source, gives None.
+    `supported` needs no second look. A sentence with other endings, one credited to a source, and one
+    whose difference is among `leaving` give None: they are left to that judge.
     """
     found, shown = _best(evidence) or (None, None)
-    if not found or (found.support is Support.SUPPORTED and not found.is_exact):
+    if (
+        not found
+        or found.difference in leaving
+        or (found.support is Support.SUPPORTED and not found.is_exact)
+    ):
         return None
     return evidence.verdict(found.support, _SCORE[found.support], found.reason, shown)
 
@@ -300,11 +330,12 @@ def _in_context(found: WordingMatch, run: _Run, evidence: Candidate) -> WordingM
     if found.support is Support.PARTIAL:
         return found
     if any(may_be_disowned(one, page, question.title) for one in run):
-        return WordingMatch(Support.PARTIAL, QUALIFIED)
+        return _QUALIFIED
     if question.subject:
         before = [one for one in sentences(page) if one.end <= run[0].start][-1:]
         if not set(terms(question.subject)) <= set(terms(_joined((*before, *run)))):
-            return WordingMatch(Support.PARTIAL, OTHER_SUBJECT.format(question.subject))
+            why = f"The page has these words, but does not say there that they are about {question.subject}."
+            return WordingMatch(Support.PARTIAL, why, difference=Difference.SUBJECT)
     elif evidence.in_main_text and (why := other_subject(question, run[0])):
         return WordingMatch(Support.PARTIAL, why)
     return found

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from firsthand.commands.check.support.by_wording import ONLY_A_PART, word_for_word
+from firsthand.commands.check.support.by_wording import Difference, word_for_word
 from firsthand.commands.check.support.candidate import Candidate, weigh
 from firsthand.commands.check.support.judging import Judgement, Question, Support
 from firsthand.commands.check.support.passages import Passage, Sentence, sentences
@@ -48,8 +48,8 @@ def examine(evidence: Candidate, said: ChatVerdict) -> Judgement:
         return undecided(evidence.question, reason)
     checked = evidence if evidence.question.quote.strip() else weigh(evidence.question, passage)
     if said.support is Support.SUPPORTED:
-        plain = word_for_word(checked)
-        if plain and plain.support is not Support.SUPPORTED and not plain.reason.endswith(ONLY_A_PART):
+        plain = word_for_word(checked, leaving=[Difference.LONGER_SENTENCE])
+        if plain and plain.support is not Support.SUPPORTED:
             return plain
         if checked.absent_figures:
             reason = f'The endpoint said "supported". {checked.gaps}'

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 
 from firsthand.commands.check.support.passages import Sentence, sentences
+from firsthand.text.sentences import is_question
 from firsthand.text.words import DOUBTS, is_negated, words
 
 _UNTRUE = (
@@ -91,10 +92,6 @@ def may_be_disowned(sentence: Sentence, page: str, title: str = "") -> bool:
         or _FACTS.match(following)
         or (_POINTS_BACK.search(following) and _doubts(following))
     )
-
-
-def is_question(text: str) -> bool:
-    return text.rstrip("\"”’'»)!* ").endswith(("?", "？", "؟"))
 
 
 def _in_place(sentence: Sentence, page: str) -> tuple[str, Sentence, list[str]]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from firsthand.commands.check.support.by_wording import unit_in_other_case
 from firsthand.commands.check.support.candidate import Candidate
 from firsthand.commands.check.support.disowning import is_disowned
 from firsthand.commands.check.support.page_subjects import mentions, other_subject, up_to
@@ -66,7 +67,6 @@ _OF_SOME = re.compile(
     rf", (?P<share>{_SOME}) (?:of (?:them|which|whom)|for|by|in|at|with|(?=[a-z]+ly\b))\b(?P<what>[^,;]+)"
 )
 _ANY_SHARE = re.compile(rf"\b(?:{_SOME}|few|part\w*|including|up to|as \w+ as|majority|minority)\b", re.I)
-_DATA_UNIT = re.compile(r"(?<![A-Za-z])[KkMGT]i?[Bb](?![a-z])")
 
 
 def objection(evidence: Candidate) -> str:
@@ -285,8 +285,5 @@ def _other_sign(evidence: Candidate) -> str:
     for name, sign in pairwise(ours):
         if sign in SIGNS and name in theirs and not name.isdigit() and (name, sign) not in held:
             return f'The passage does not have the sign of "{name.upper()}{sign}".'
-    stated = _DATA_UNIT.findall(evidence.premise)
-    for unit in _DATA_UNIT.findall(evidence.statement):
-        if unit not in stated and unit.lower() in map(str.lower, stated):
-            return f'The passage has another unit than "{unit}".'
-    return ""
+    unit = unit_in_other_case(evidence.statement, evidence.premise)
+    return unit and f'The passage has another unit than "{unit}".'

@@ -10,10 +10,11 @@ from firsthand.columns import folded
 from firsthand.commands.grade.claims.grouping import by_words, by_words_and_meaning, mean_vectors
 from firsthand.commands.grade.claims.pile import SENTENCE_CHARACTERS, Pile, in_english, opening, prose
 from firsthand.commands.grade.claims.selection import Found, Models
-from firsthand.commands.grade.claims.stance import denials, is_question
+from firsthand.commands.grade.claims.stance import denials
 from firsthand.errors import ModelUnavailable
 from firsthand.model import Encoder, Items
 from firsthand.sources.parties import party_key
+from firsthand.text.sentences import is_question
 from firsthand.text.words import AUXILIARIES, listed, terms, words
 
 _ONE_STORY = 0.28  # the middle of the range that is best in `benchmarks.claims`

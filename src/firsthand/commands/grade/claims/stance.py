@@ -8,7 +8,7 @@ from firsthand.commands.grade.claims.selection import Models, Side
 from firsthand.errors import ModelUnavailable
 from firsthand.model import Chances, Stance
 from firsthand.text.language import ENGLISH, language_of
-from firsthand.text.sentences import sentence_spans
+from firsthand.text.sentences import is_question, sentence_spans
 from firsthand.text.words import DOUBTS, NEGATIONS, listed, without_idioms, words
 
 _DENIALS = NEGATIONS | frozenset(
@@ -63,10 +63,6 @@ def find_sides(
 
 def denials(text: str) -> frozenset[str]:
     return _DENIALS.intersection(words(without_idioms(text)))
-
-
-def is_question(sentence: str) -> bool:
-    return any(mark in sentence[-4:] for mark in "?？؟")
 
 
 def _passage(sentences: Sequence[str], weights: dict[str, float]) -> tuple[str, str]:
