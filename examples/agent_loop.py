@@ -39,7 +39,7 @@ def main():
     draft = DRAFT
     for _ in range(3):
         checked = firsthand.check(
-            text=draft, sources=DOCUMENTS, judge="wording", offline=True, fail_on=["unverified"]
+            text=draft, sources=DOCUMENTS, judge="wording", offline=True, fail_on=["unverified", "uncited"]
         )
         print(f"gate: {checked.gate}")
         for edit in checked.edits:

@@ -22,7 +22,7 @@ jobs:
         with:
           path: ~/.cache/huggingface
           key: firsthand-models
-      - run: firsthand check report.md --fail-on unverified --fail-on retracted --baseline known.json -o firsthand.sarif
+      - run: firsthand check report.md --fail-on unverified,uncited,retracted --baseline known.json -o firsthand.sarif
       # The findings matter most when the gate has failed.
       # Code scanning ignores SARIF's suppressions, so the baseline's findings are taken out first.
       - if: ${{ !cancelled() && hashFiles('firsthand.sarif') != '' }}

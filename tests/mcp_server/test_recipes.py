@@ -44,6 +44,21 @@ def test_the_hook_fails_if_any_report_does(arguments, status):
     assert check_each([*OFFLINE, *arguments]) == status
 
 
+@pytest.mark.parametrize(
+    ("flags", "settings", "status"),
+    [
+        ([], "", 1),
+        (["--fail-on", "contested"], "", 1),
+        ([], 'fail-on = ["unverified"]', 1),
+        ([], 'fail-on = ["retracted"]', 0),
+    ],
+)
+def test_leaving_a_citation_out_does_not_pass_the_hook(folder, flags, settings, status):
+    (folder / "firsthand.toml").write_text(f"[check]\n{settings}\n")
+    (folder / "good.md").write_text(f"{GOOD}\nThe harbour master was dismissed for fraud.\n")
+    assert check_each([*OFFLINE, *flags, "good.md"]) == status
+
+
 def test_the_hook_runs_as_its_manifest_says_and_imports_nothing_from_the_repository(folder):
     (folder / "cyclopts.py").write_text("raise SystemExit(9)")
     entry = re.search(r"entry: python (.*)", (PROJECT / ".pre-commit-hooks.yaml").read_text())[1].split()

@@ -28,7 +28,7 @@ EXAMPLES = """Examples:
 
   firsthand check report.md
 
-  firsthand check reports/ --sources papers/ --fail-on unverified
+  firsthand check reports/ --sources papers/ --fail-on unverified,uncited
 
   firsthand check report.md -o fixes.diff
 
@@ -64,7 +64,7 @@ def check(
         Record this run's findings in this file, and accept them.
     """
     from firsthand.commands.check.baseline import baseline_text
-    from firsthand.commands.check.gate import gate, problems
+    from firsthand.commands.check.gate import gate, to_accept
     from firsthand.commands.check.readers.folders import reports_in
 
     if not reports:
@@ -93,7 +93,7 @@ def check(
         checks = run_checks(replace(options, baseline=None, progress=progress), names)  # gated below
     warn(*skipped, *(note for each in checks for note in (*each.report.warnings, *each.warnings)))
     if record and any(each.tested for each in checks):
-        known = [problem for each in checks if each.tested for problem in problems(each)]
+        known = [problem for each in checks if each.tested for problem in to_accept(each)]
         record.write([baseline_text(known)])
         say(f"firsthand: recorded {counted(len(set(known)), 'finding')} in {write_baseline}")
     elif record:

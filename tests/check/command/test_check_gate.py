@@ -40,6 +40,23 @@ def test_the_gate(check, text, fail_on, status):
     assert check("--fail-on", fail_on).status == status
 
 
+@pytest.mark.parametrize("finding", ["retracted", "expression-of-concern", "stale", "quote-missing"])
+@pytest.mark.parametrize(
+    "text",
+    [VERIFIED + BLOCKED, SINGLE.replace("))", "); [b](https://trade-journal.example/resale))")],
+    ids=["cited alone", "beside a page that supports the claim"],
+)
+def test_an_unread_page_leaves_a_gate_on_pages_untested_until_it_is_accepted(check, text, finding):
+    Path("report.md").write_text(text, encoding="utf-8")
+    run = check("--fail-on", finding)
+    assert run.status == 3
+    assert "https://trade-journal.example/resale could not be read" in run.err
+    check("--write-baseline", "known.json")
+    assert check("--fail-on", finding, "--baseline", "known.json").status == 0
+    Path("report.md").write_text(text + BLOCKED.replace("resale", "other"), encoding="utf-8")
+    assert check("--fail-on", finding, "--baseline", "known.json").status == 3
+
+
 def test_a_failed_gate_names_the_claims(check):
     assert "report.md:13: unverified: Ridership" in check("--fail-on", "unverified").err
 

@@ -40,7 +40,17 @@ READINGS = {
     "a row": (
         "| # | Firm | Staff | Rating | Source |\n|-|-|-|-|-|\n| 1 | Fen Bus | 90 | ★★★ | @ |",
         "",
-        "Fen Bus has Staff: 90.",
+        "Fen Bus has Staff: 90; Rating: 3 stars.",
+    ),
+    "a ranked row": (
+        "| Rank | Firm | Safety rating | Our verdict |\n|-|-|-|-|\n| 4 | Fen Bus | Good@ | Avoid |",
+        "",
+        "Fen Bus has Rank: 4; Safety rating: Good.",
+    ),
+    "a number that is not the row's": (
+        "| Firm | No. |\n|-|-|\n| Fen Bus | 12@ |",
+        "",
+        "Fen Bus has No.: 12.",
     ),
     "a row under a name": (
         "# Fen Bus\n\n| Year | Staff |\n|-|-|\n| 2020 | 90@ |",

@@ -15,10 +15,11 @@ from tests.grade.rule.test_rewrites import REWRITE, SOURCE, Synonyms
 CLAIM = "Ferry fares in Brack rose 12% in 2025."
 A, B, C = (f"https://{name}.example/story" for name in ("gazette", "courier", "bulletin"))
 BODIES = {
-    A: "Commuters queued along the quay before sunrise, clutching flasks and tickets. We counted "
+    A: "Commuters queued along Tarn Quay, Holm Steps and Eider Wharf before sunrise, clutching "
+    "flasks and tickets. We counted "
     "heads on the morning crossing, which now leaves half empty while the bus turns people away.",
     B: "Islanders need the boats for medicine, post and school. Our reporter compared printed timetables "
-    "kept in the library, and then priced a month of travel for a family with two children.",
+    "kept in the Norhaven Library, and priced a month of travel for the Ostby family of Skerry Point.",
     C: "Fuel contracts expired in the spring and were renewed on worse terms. Two vessels also need new "
     "engines, which the operator had hoped to pay for with a grant that never arrived.",
 }
@@ -138,10 +139,18 @@ def test_a_rewrite_is_no_second_origin_and_replays_without_the_model(check, monk
     assert firsthand.verify(firsthand.kit(result)).passed
 
 
-def test_a_verified_claim_says_when_meaning_was_not_compared(check):
-    claim = only(check(RETOLD, claim=CRACK))
-    assert claim.status == "verified"
-    assert "meaning was not compared" in claim.reason
+def test_a_possible_rewrite_is_no_second_origin_until_meaning_is_compared(check):
+    result = check(RETOLD, claim=CRACK, fail_on=["single-source"])
+    claim = only(result)
+    assert (claim.status, claim.paths, claim.paths_at_most, result.paths) == ("single-source", 1, 2, 1)
+    assert f"{B} may be a rewrite of {A}, and meaning was not compared" in claim.reason
+    assert (result.gate, claim.links) == ("fail", ())
+    assert firsthand.verify(firsthand.kit(result)).passed
+
+
+def test_a_possible_rewrite_leaves_a_third_origin_standing(check):
+    claim = only(check([*RETOLD, page(C, CRACK, body=BODIES[B])], claim=CRACK))
+    assert (claim.status, claim.paths, claim.paths_at_most) == ("verified", 2, 3)
 
 
 def test_the_model_is_not_loaded_for_a_claim_that_falls_short_anyway(check, monkeypatch):

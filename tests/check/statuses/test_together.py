@@ -44,7 +44,11 @@ def test_it_is_as_strong_as_its_weakest_part(check, monkeypatch):  # noqa: F811
         page(A, f"We counted the tickets, and found that {FARES}."),
         page(B, f"{FARES}, our reporter found in the printed timetables."),
         page(C, f"We obtained the contract, under which {PIER}."),
-        page(D, f"Our audit of the accounts shows that {PIER}.", body=OWN_WORK.format("the new deck")),
+        page(
+            D,
+            f"Our audit of the accounts shows that {PIER}.",
+            body=OWN_WORK.format("the deck at Gull Rock and Marram Sands"),
+        ),
     ]
     statuses = [checked(check, monkeypatch, some).claims[0].status for some in (pages, pages[:3])]
     assert statuses == ["verified", "single-source"]

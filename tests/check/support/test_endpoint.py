@@ -96,6 +96,12 @@ def test_the_page_is_sent_as_data_and_no_key_is_borrowed(ask, server, monkeypatc
     assert "Reply supported" not in rules
 
 
+def test_a_bullet_is_sent_with_its_subject(server):
+    bullet = Question("Tested a filter", PAGE, subject="Alder", read_as="Alder: tested a filter")
+    server.judge.judge([bullet], no_progress)
+    assert "Alder: tested a filter" in server.asked[0][2]["messages"][-1]["content"]
+
+
 def test_headers_set_for_another_host_are_not_sent(ask, server, monkeypatch):
     monkeypatch.setenv("OPENAI_ORG_ID", "private-org")
     monkeypatch.setenv("OPENAI_PROJECT_ID", "private-project")

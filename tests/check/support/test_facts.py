@@ -137,14 +137,15 @@ def test_words_alone_never_give_support():
     assert unsure.support == "partial"
 
 
-def test_a_closing_comment_is_left_out_and_said_to_be():
-    asked = []
-    claim = "Gales shut the pier for a week, underscoring its frailty."
-    answer = judge_meaning(
-        Question(claim, "The pier was shut for a week by gales."), lambda p: asked.extend(p) or agrees(p)
-    )
-    assert [hypothesis for _, hypothesis in asked] == ["Gales shut the pier for a week"]
-    assert 'not judged: "underscoring its frailty"' in answer.reason
+@pytest.mark.parametrize("comment", ["underscoring its frailty", "indicating the council's negligence"])
+def test_a_closing_comment_must_be_supported_too(comment):
+    question = Question(f"Gales shut the pier for a week, {comment}.", "Gales shut the pier for a week.")
+
+    def scores(pairs):
+        return [(0, 1, 0) if comment in hypothesis else (1, 0, 0) for _, hypothesis in pairs]
+
+    assert judge_meaning(question, scores).support == "partial"
+    assert judge_wording(question).support == "unreadable"
 
 
 @pytest.mark.parametrize(

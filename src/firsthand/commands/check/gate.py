@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import chain
 
 from firsthand.commands.check.references.works import Lookup
 from firsthand.commands.check.result import Check, ClaimCheck, Concern, Status
@@ -52,6 +53,7 @@ class CheckGate(Gate[Problem]):
     fail_on: tuple[Status | Concern, ...]
     problems: tuple[Problem, ...]  # all of them, in the order to read them
     accepted: frozenset[Problem]
+    unread: tuple[str, ...] = ()  # the pages that it needs and lacks, less those that the baseline accepts
 
 
 FINDINGS: dict[str, Status | Concern] = {
@@ -63,6 +65,14 @@ UNCITED = "it cites nothing. Cite a source, or tag it [unverified] or [inference
 
 _OF_WHOLE_WORKS = (Concern.NO_SUCH_WORK, Concern.WRONG_ADDRESS, Concern.WRONG_TITLE)
 OF_REFERENCES = (*_OF_WHOLE_WORKS, Concern.WRONG_AUTHOR, Concern.WRONG_VENUE, Concern.WRONG_YEAR)
+NEED_EVERY_PAGE = (
+    Concern.RETRACTED,
+    Concern.EXPRESSION_OF_CONCERN,
+    Concern.QUOTE_MISSING,
+    Concern.STALE,
+    Concern.AFTER_AS_OF,
+)
+"""Any page that was not read could have these. No address shows that it is not a retracted paper's."""
 _UNSOURCED = (Status.CONTESTED, Status.UNVERIFIED)
 
 
@@ -73,6 +83,7 @@ def gate(
 
     A status also fails on a load-bearing sentence that cites nothing, so deleting a citation mends nothing.
     A dead marker fails any gate, since the source behind it could have any finding.
+    A gate on a page's notices, quotes or dates is untested while a page is unread and not in the baseline.
     """
     asked = tuple(dict.fromkeys(fail_on))
     barred = set(asked).union(_UNSOURCED if any(isinstance(kind, Status) for kind in asked) else ())
@@ -102,9 +113,28 @@ def gate(
     outcome: GateOutcome | None = "fail" if failing else "pass" if asked else None
     # A report whose every reference is invented has no page to be tested against.
     is_refuted = bool(check.references) and any(problem.finding in OF_REFERENCES for problem in failing)
-    if not (check.tested or is_refuted) or (not failing and never_sought(check, asked)):
+    needs_pages = not check.evidence or check.evidence.rule.gates_need_every_page
+    unread = _unread(check, chain(*known.values())) if needs_pages and barred & {*NEED_EVERY_PAGE} else ()
+    if not (check.tested or is_refuted) or (not failing and (unread or never_sought(check, asked))):
         outcome = "untested"
-    return CheckGate(outcome, failing, fail_on=asked, problems=found, accepted=accepted)
+    return CheckGate(outcome, failing, fail_on=asked, problems=found, accepted=accepted, unread=unread)
+
+
+def _unread(check: Check, accepted: Iterable[Problem]) -> tuple[str, ...]:
+    """The cited pages of which neither text nor a paper's record was had, and that nobody has accepted."""
+    known = {url for each in accepted if each.finding is Status.UNVERIFIED for url in each.sources}
+    return tuple(
+        source.url
+        for source in check.sources
+        if source.cited
+        and not (source.readable or source.url in known or (is_scholarly(source.key) and source.title))
+    )
+
+
+def to_accept(check: Check) -> list[Problem]:
+    """What a baseline records: the problems, and under an empty claim each other page that was not read."""
+    found = problems(check)
+    return [*found, *(Problem(Status.UNVERIFIED, "", (url,), Cause.UNREAD) for url in _unread(check, found))]
 
 
 def joint_outcome(gates: Iterable[CheckGate]) -> GateOutcome | None:

@@ -52,7 +52,11 @@ class CheckingSources(Judging, OpeningPages, ReadingText):
     ] = None
     ledger: Annotated[
         File | None,
-        Option(_CHECKING, "Honour this ledger's overrules and retractions of addresses.", "PATH_OR_URL"),
+        Option(
+            _CHECKING,
+            "Honour this ledger's overrules and retractions of addresses. It is only read.",
+            "PATH_OR_URL",
+        ),
     ] = None
     fail_on: Annotated[
         Iterable[str],
@@ -60,7 +64,7 @@ class CheckingSources(Judging, OpeningPages, ReadingText):
             GATE,
             "Fail the gate on this status or a worse one (single-source; unverified or contested, which each "
             "fail on both, and on load-bearing sentences that cite nothing), or on this finding (such as "
-            "uncited, retracted or wrong-year).",
+            "uncited, retracted or wrong-year). To gate an agent's answer, name unverified and uncited.",
             "STATUS",
             who=ANYONE,
         ),

@@ -1,7 +1,7 @@
 """The result of `check`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -19,9 +19,17 @@ from firsthand.model import Link, Origin
 from firsthand.pages.page import Fetch
 
 
-def paths_among(origins: Sequence[Origin]) -> int:
-    """The origins that are shown, or 1 where there are only unsourced ones."""
-    return sum(origin.shown for origin in origins) or min(1, len(origins))
+def paths_among(origins: Sequence[Origin], uncompared: Iterable[tuple[str, str]] = ()) -> int:
+    """The origins that are shown, or 1 where there are only unsourced ones.
+
+    Two count once if they hold an `uncompared` pair of pages, of which one may be a rewrite of the other.
+    """
+    home = {url: origin.first for origin in origins for url in origin.members}
+    group = {origin.first: origin.first for origin in origins}
+    for later, earlier in uncompared:
+        if later in home and earlier in home and (old := group[home[later]]) != (new := group[home[earlier]]):
+            group = {first: new if its == old else its for first, its in group.items()}
+    return len({group[origin.first] for origin in origins if origin.shown}) or min(1, len(origins))
 
 
 class Status(StrEnum):
@@ -50,6 +58,7 @@ class ClaimCheck:
     challenge: Challenge | None = None  # None where nothing was searched for
     reviews: tuple[Review, ...] = ()
     edits: tuple[Edit, ...] = field(default=(), compare=False)
+    uncompared: tuple[tuple[str, str], ...] = ()  # each page that may be a rewrite, and of which
 
     @property
     def text(self) -> str:
@@ -77,7 +86,7 @@ class ClaimCheck:
     @property
     def paths(self) -> int:
         """The origins that are shown among the pages that support the claim; 1 if none is."""
-        return paths_among(self.origins)
+        return paths_among(self.origins, self.uncompared)
 
     @property
     def paths_at_most(self) -> int:
@@ -141,7 +150,7 @@ class Check:
     @property
     def paths(self) -> int:
         """The origins that are shown, over the whole report; 1 if none is."""
-        return paths_among(self.origins)
+        return paths_among(self.origins, (pair for claim in self.claims for pair in claim.uncompared))
 
     @property
     def paths_at_most(self) -> int:

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from firsthand.commands.check.claims import Citation
 from firsthand.commands.check.result import paths_among
-from firsthand.commands.check.statuses.advice import meaning_caveat
 from firsthand.commands.check.statuses.page_origins import compare_pages, trace_voices, voice_of
 from firsthand.commands.check.statuses.readings import open_pages, reading
 from firsthand.commands.check.support.judging import Judgement, Support
@@ -95,13 +94,13 @@ def origins_of(
     pages: Mapping[str, Page],
     overrules: Sequence[Overrule],
     load: LoadEncoder,
-) -> tuple[tuple[Origin, ...], str]:
-    """The origins among sources that count, and a caveat where meaning should have been compared."""
+) -> tuple[tuple[Origin, ...], tuple[tuple[str, str], ...]]:
+    """The origins among sources that count, and the pairs of pages that were left uncompared."""
     quoted: dict[str, list[str]] = {}
     for source in sources:
         quoted.setdefault(source.url, []).append(source.snippet)
     if not quoted:
-        return (), ""
+        return (), ()
     opened = open_pages({url: pages[url] for url in quoted})
     voices = []
     for url, snippets in quoted.items():
@@ -114,10 +113,10 @@ def origins_of(
         voices.append(replace(voice_of(claim, read, opened[url]), address=url))
     ((origins, _),) = trace_voices([voices], overrules)
     if paths_among(origins) < 2:
-        return origins, ""
+        return origins, ()
     compared = compare_pages(voices, pages, load)
     ((origins, _),) = trace_voices([voices], overrules, ties={0: compared.rewrites})
-    return origins, meaning_caveat(compared)
+    return origins, compared.uncompared
 
 
 def is_trusted(page: Page, trusted: Iterable[str]) -> bool:

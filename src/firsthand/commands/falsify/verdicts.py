@@ -26,6 +26,7 @@ from firsthand.text.numbers import figures
 from firsthand.text.words import NEGATION_TERMS, terms
 
 _NAMED = 3
+_UNCOMPARED = "one page may be a rewrite of another, as meaning was not compared"
 _MIN_SHARED_TERMS = 0.25
 
 
@@ -143,12 +144,14 @@ def _survived(
     # Finding the claim's own sources again adds nothing to it.
     own = {source_key(url) or url for url in blank.claim.target.urls}
     support = [source for source in blank.sources if source.counts and source.relation is Relation.SUPPORTS]
-    found, caveat = origins_of(blank.claim.text, support, pages, overrules, encoder)
+    found, uncompared = origins_of(blank.claim.text, support, pages, overrules, encoder)
     further = tuple(
         origin for origin in found if own.isdisjoint(source_key(url) or url for url in origin.members)
     )
-    origins = paths_among(further)
-    backing = f", and {origins} further origins support it{caveat}" if origins > 1 else ""
+    origins = paths_among(further, uncompared)
+    backing = f", and {origins} further origins support it" if origins > 1 else ""
+    if origins <= 1 < paths_among(further):
+        backing = f", and {_UNCOMPARED}"
     return replace(
         blank,
         verdict=Verdict.SURVIVED,
@@ -170,24 +173,27 @@ def _adverse(
 ) -> Assessment:
     text = blank.claim.text
     head_on = [source for source in against if source.relation is Relation.DISCONFIRMS]
-    origins, caveat = origins_of(text, against, pages, overrules, encoder)
+    origins, uncompared = origins_of(text, against, pages, overrules, encoder)
     denying = [origin for origin in origins if any(source.url in origin.members for source in head_on)]
     refuting = [origin for origin in denying if origin.shown]
+    are_several = paths_among(refuting, uncompared) > 1
     vouched = [source for source in head_on if is_trusted(pages[source.url], trusted)]
     votes = len(_judges(head_on))
-    falsified = 2 * votes > len(voters) and (len(refuting) > 1 or bool(vouched) or votes > 1)
+    falsified = 2 * votes > len(voters) and (are_several or bool(vouched) or votes > 1)
     best = (vouched or against)[0]
     local = {opinion.judge for opinion in voters if opinion.is_local_model}
     model_alone = not falsified and _judges(against) <= local
     if not falsified:
         basis = _weakened(best, len(_judges(against)), votes, len(voters), model_alone, len(denying))
-    elif len(refuting) > 1:
+    elif are_several:
         named = ", ".join(origin.first for origin in refuting[:_NAMED])
-        basis = f"Contradicted from {len(refuting)} origins that each show a source: {named}{caveat}"
+        basis = f"Contradicted from {len(refuting)} origins that each show a source: {named}"
     elif vouched:
         basis = f"Contradicted by {best.url}, a source marked as trusted"
     else:
         basis = f"Contradicted by {best.url}, as {votes} of {len(voters)} judges found"
+    if refuting[1:] and not falsified and not are_several:
+        basis += f"; {_UNCOMPARED}"
     counted = {source.url for source in against}
     if (paths := paths_among(origins)) < (read := len(counted)):
         are = "are" if paths == len(origins) else "show"

@@ -58,10 +58,11 @@ _DESCRIPTION = re.compile(
 _OF_OTHERS = re.compile(
     r"compet|rival|alternativ|compar|market|industry|related|other|background|context", re.I
 )
-_ROW_NUMBER = re.compile(r"#|no\.?|nr\.?|rank(?:ing)?", re.I)
-_OPINION = re.compile(r"rating|reliability|confidence|verdict|recommend", re.I)
-_GRADE = re.compile(r"(?:very |high|medium|moderate|low|good|fair|poor|excellent|[ /–-])+", re.I)
-_NO_VALUE = re.compile(r"[\s★☆⭐️½?—–-]*|n/?a", re.I)
+_ROW_NUMBER = re.compile(r"#|no\.?|nr\.?", re.I)
+_RANK = re.compile(r"rank(?:ing)?", re.I)
+_WRITERS_OWN = re.compile(r"^(?:our|my) (?:rank|rating|score|verdict)|[(\[](?:inference|opinion)[)\]]", re.I)
+_STARS = re.compile(r"[★⭐☆½\ufe0f ]+")
+_NO_VALUE = re.compile(r"[\s?—–-]*|n/?a", re.I)
 _TICKS = {"✓": "yes", "✔": "yes", "✅": "yes", "✗": "no", "✘": "no", "❌": "no"}
 
 
@@ -349,6 +350,8 @@ class _Reader:
         self._last = None
         if not (facts := _facts(row)):
             return Standalone()
+        if facts[1:] and _RANK.fullmatch(facts[0][0]):  # the row is about what is ranked
+            facts = [facts[1], facts[0], *facts[2:]]
         (_, first), *rest = facts
         has_name = any(map(str.isalpha, first)) and not first[0].isdigit()
         read_as = f"{first} has {_pairs(rest)}" if has_name and rest else _pairs(facts)
@@ -381,14 +384,23 @@ def _holds(text: str, name: str) -> bool:
 
 
 def _facts(row: Statement) -> list[tuple[str, str]]:
-    """A row's cells with their column names, less those that number it or give the writer's rating."""
+    """A row's cells with their column names, less its number and what its writer marks as their own view.
+
+    Any other rank or rating may be the source's, so the page must give it.
+    """
     return [
-        (column, _TICKS.get(value.rstrip("\ufe0f"), value))
-        for column, value in row.cells
+        (column, _in_words(value))
+        for place, (column, value) in enumerate(row.cells)
         if not _NO_VALUE.fullmatch(value)
-        and not _ROW_NUMBER.fullmatch(column)
-        and not (_OPINION.search(column) and _GRADE.fullmatch(value))
+        and (place or not _ROW_NUMBER.fullmatch(column))
+        and not _WRITERS_OWN.search(column)
     ]
+
+
+def _in_words(value: str) -> str:
+    if _STARS.fullmatch(value):
+        return f"{value.count('★') + value.count('⭐') + value.count('½') / 2:g} stars"
+    return _TICKS.get(value.rstrip("\ufe0f"), value)
 
 
 def _pairs(facts: Sequence[tuple[str, str]]) -> str:

@@ -60,7 +60,7 @@ class EndpointJudge:
         if len(failures := self._failures) >= _GIVE_UP_AFTER:
             return undecided(question, failures[-1])
         data = {
-            "claim": question.claim,
+            "claim": question.sentence,
             "sentence_before_claim": question.context,
             "page_title": question.title,
             "page_text": excerpt(evidence),

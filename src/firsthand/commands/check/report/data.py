@@ -93,7 +93,7 @@ def _claim(claim: ClaimCheck, order: int) -> dict[str, Any]:
             "origins": origin_records(claim.origins),
             "links": link_records(claim.links),
         },
-        omit="claim edits",
+        omit="claim edits uncompared",
     )
 
 

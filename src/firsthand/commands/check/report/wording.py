@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from firsthand.commands.check.gate import OF_REFERENCES, CheckGate, never_sought, not_looked_up
+from firsthand.commands.check.gate import (
+    NEED_EVERY_PAGE,
+    OF_REFERENCES,
+    CheckGate,
+    never_sought,
+    not_looked_up,
+)
 from firsthand.commands.check.references.works import Lookup
 from firsthand.commands.check.repair.edits import Edit, EditKind
 from firsthand.commands.check.report.outline import OriginPages, groups
@@ -145,6 +151,7 @@ def origins_line(check: Check) -> str:
     if not (origins := groups(check)):
         return f"{links} → origins unknown, as the links hide their sources"
     all_read = all(source.readable and not source.in_part for source in cited)
+    all_read &= not any(claim.uncompared for claim in check.claims)
     shown = [group.origin for group in origins if group.origin.shown]
     if all_read and shown and shown[0].basis:
         answer = f"{links} → {counted(len(shown), 'origin')}"
@@ -353,7 +360,10 @@ def reading(claim: ClaimCheck) -> list[tuple[str, str]]:
 
 def claim_origins(claim: ClaimCheck) -> list[tuple[str, str]]:
     """What the supporting pages rest on, as labelled lines."""
-    return origin_lines(claim.origins, "supporting page")
+    unsure = [
+        ("unknown", f"{later} may be a rewrite of {earlier}") for later, earlier in claim.uncompared[:1]
+    ]
+    return origin_lines(claim.origins, "supporting page") + unsure
 
 
 def basis(group: OriginPages) -> str:
@@ -375,7 +385,15 @@ def gate_sentence(check: Check, gate: CheckGate) -> str:
     if gate.outcome is None:
         return ""
     if gate.outcome == "untested" and check.tested:
-        missing = never_sought(check, gate.fail_on)[0]
+        if not (unsought := never_sought(check, gate.fail_on)):
+            first, *others = gate.unread
+            pages = one_line(first, 100) + (f" and {len(others):,} more" if others else "")
+            kind = next(kind for kind in gate.fail_on if kind in NEED_EVERY_PAGE)
+            return (
+                f"Not tested: --fail-on {kind} needs every cited page, and {pages} could not be read. "
+                "Cite a copy that can be read, or accept this with --write-baseline."
+            )
+        missing = unsought[0]
         if missing in OF_REFERENCES:
             first, *others = not_looked_up(check)
             works = f"“{one_line(first, 100)}”" + (f" and {len(others):,} more" if others else "")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from firsthand.commands.check.result import CitationCheck, Concern, Finding, Status
-from firsthand.commands.check.statuses.evidence import MeaningComparison
 from firsthand.commands.check.support.judging import Support
 from firsthand.model import Origin
 from firsthand.pages.page import Fetch
@@ -110,12 +109,12 @@ def joint_reason_and_advice(status: Status, pages: int) -> tuple[str, str]:
     )
 
 
-def meaning_caveat(compared: MeaningComparison | None) -> str:
-    """What to add to a reason that counts on pages being independent, if one may yet retell another."""
-    if compared and not compared.fault:
-        return ""
-    return "; meaning was not compared, so one may be a rewrite of another" + (
-        f" ({compared.fault})" if compared else ""
+def uncompared_reason_and_advice(later: str, earlier: str, fault: str) -> tuple[str, str]:
+    """For a claim that would be verified, if only one of its pages were known not to retell another."""
+    return (
+        f"supported, but independence was not shown: {later} may be a rewrite of {earlier}, "
+        f"and meaning was not compared ({fault})",
+        "Check again where the sentence encoder can be had, cite another source, or tag it [single-source].",
     )
 
 

@@ -25,9 +25,12 @@ class StatusesVersion:
     origins: RuleVersion  # sorts the cited pages into origins
     finds_idle_citations: bool = True
     dead_markers_fail_any_gate: bool = True
+    gates_need_every_page: bool = True
 
 
-STATUSES_1 = StatusesVersion(1, ORIGINS_1, finds_idle_citations=False, dead_markers_fail_any_gate=False)
+STATUSES_1 = StatusesVersion(
+    1, ORIGINS_1, finds_idle_citations=False, dead_markers_fail_any_gate=False, gates_need_every_page=False
+)
 STATUSES_2 = StatusesVersion(2, ORIGINS_2)
 
 STATUSES = {rule.version: rule for rule in (STATUSES_1, STATUSES_2)}
@@ -173,6 +176,7 @@ class MeaningComparison:
     rewrites: tuple[PageTie, ...] = ()
     model: str = ""  # empty where none was run
     fault: str = ""  # why some of the pages were not compared
+    uncompared: tuple[tuple[str, str], ...] = ()  # then each page that may be a rewrite, and of which
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,12 @@ from firsthand.commands.grade.rule.basis import Bases
 from firsthand.commands.grade.rule.crediting import is_one_of
 from firsthand.commands.grade.rule.declared import Entry
 from firsthand.commands.grade.rule.grading import overruled
-from firsthand.commands.grade.rule.rewriting import LoadEncoder, compare_meaning, with_rewrites
+from firsthand.commands.grade.rule.rewriting import (
+    LoadEncoder,
+    compare_meaning,
+    possible_rewrites,
+    with_rewrites,
+)
 from firsthand.commands.grade.rule.tracing import Ints, NewLink, Tracing, with_links
 from firsthand.commands.grade.rule.versions import MeaningBudget, RuleVersion
 from firsthand.matching.overlap import shared_words
@@ -247,7 +252,8 @@ def compare_pages(
         if link.kind is LinkKind.REWRITE
     )
     fault = meaning.unavailable or ("there is too much text" if meaning.past_budget else "")
-    return MeaningComparison(rewrites, meaning.model or "", fault)
+    uncompared = tuple(possible_rewrites(tracing, items)) if fault else ()
+    return MeaningComparison(rewrites, meaning.model or "", fault, uncompared)
 
 
 def report_origins(

@@ -18,13 +18,13 @@ from firsthand.commands.check.result import (
 )
 from firsthand.commands.check.statuses.advice import (
     joint_reason_and_advice,
-    meaning_caveat,
     reason_and_advice,
     remedies,
+    uncompared_reason_and_advice,
 )
 from firsthand.commands.check.statuses.attribution import hides_its_source, speaks_of_a_study, work_key
 from firsthand.commands.check.statuses.concerns import concerns, entry_findings
-from firsthand.commands.check.statuses.evidence import Evidence, Opened, Reading, Together
+from firsthand.commands.check.statuses.evidence import Evidence, MeaningComparison, Opened, Reading, Together
 from firsthand.commands.check.statuses.page_origins import (
     CitedPage,
     Traced,
@@ -156,9 +156,15 @@ def with_scrutiny(check: Check, scrutiny: Scrutiny) -> Check:
 
 
 def verified_voices(evidence: Evidence) -> dict[int, list[CitedPage]]:
-    """The pages that are counted for each claim that this evidence verifies, by the claim's place."""
-    claims, supporting = _claims(evidence)
-    return {place: supporting[place] for place, claim in enumerate(claims) if claim.status is Status.VERIFIED}
+    """The pages of every part of each claim that this evidence verifies, by the claim's place."""
+    claims, _ = _claims(evidence)
+    voices = {}
+    for place, claim in enumerate(claims):
+        if claim.status is Status.VERIFIED:
+            findings = [_findings(claim.claim, one, evidence) for one in evidence.readings[place]]
+            parts = _parts(evidence, place, findings)
+            voices[place] = list({voice.address: voice for part in parts for voice in part}.values())
+    return voices
 
 
 def _claims(evidence: Evidence) -> tuple[tuple[ClaimCheck, ...], list[list[CitedPage]]]:
@@ -189,6 +195,18 @@ def _findings(claim: Claim, reading: Reading, evidence: Evidence) -> list[Findin
 
 def _voices(evidence: Evidence, place: int, findings: Sequence[list[Finding]]) -> list[CitedPage]:
     """One voice for each page that may be counted: for pages that support it together, its weakest part's."""
+    parts = _parts(evidence, place, findings)
+    if not parts[1:]:
+        return parts[0]
+    compared = evidence.meaning.get(place, MeaningComparison())
+    rewrites = dict.fromkeys(range(len(parts)), compared.rewrites)
+    traced = trace_voices(parts, evidence.overrules, evidence.rule.origins, rewrites)
+    paths = [paths_among(origins, _uncompared(evidence, place)) for origins, _ in traced]
+    return parts[paths.index(min(paths))]
+
+
+def _parts(evidence: Evidence, place: int, findings: Sequence[list[Finding]]) -> list[list[CitedPage]]:
+    """The pages that may be counted for each part of a claim. Most claims are one part."""
     claim, joint = evidence.report.claims[place], evidence.together.get(place)
     voices: dict[str, CitedPage] = {}
     for one, found in zip(evidence.readings[place], findings, strict=True):
@@ -196,10 +214,8 @@ def _voices(evidence: Evidence, place: int, findings: Sequence[list[Finding]]) -
             voice = voice_of(claim.text, one, evidence.opened[one.address], evidence.rule.origins)
             voices.setdefault(one.address, voice)
     if not joint:
-        return list(voices.values())
-    parts = [[voices[url] for url in part if url in voices] for part in joint.parts or zip(joint.pages)]
-    traced = trace_voices(parts, evidence.overrules, evidence.rule.origins)
-    return min(zip(parts, traced, strict=True), key=lambda part: paths_among(part[1][0]))[0]
+        return [list(voices.values())]
+    return [[voices[url] for url in part if url in voices] for part in joint.parts or zip(joint.pages)]
 
 
 def _in_part(check: CitationCheck, joint: Together) -> CitationCheck:
@@ -239,24 +255,33 @@ def _claim(
         for one in (*readings, *filter(None, [study]))
         if one.check.support is Support.CONTRADICTED and one.check.url not in set_aside
     ]
+    uncompared = _uncompared(evidence, number)
     if not origins:
         status = Status.UNVERIFIED
     elif against:
         status = Status.CONTESTED
     else:
-        status = Status.VERIFIED if paths_among(origins) > 1 else Status.SINGLE_SOURCE
+        status = Status.VERIFIED if paths_among(origins, uncompared) > 1 else Status.SINGLE_SOURCE
     checks = tuple(one.check for one in readings)
     reason, advice = reason_and_advice(status, checks, origins, against, set_aside)
     if joint and origins and not against:
         reason, advice = joint_reason_and_advice(status, len({*joint.pages}.union(*joint.parts)))
         checks = tuple(_in_part(check, joint) for check in checks)
-    if status is Status.VERIFIED and evidence.rule.origins.needs_basis:
-        reason += meaning_caveat(evidence.meaning.get(number))
+    if status is Status.SINGLE_SOURCE and paths_among(origins) > 1:
+        reason, advice = uncompared_reason_and_advice(*uncompared[0], evidence.meaning[number].fault)
     advice = " ".join(filter(None, (advice, *remedies(findings))))
     return ClaimCheck(
         claim, status, reason, advice, load_bearing, checks, origins, links,
-        tuple(dict.fromkeys(findings)), study.check if study else None,
+        tuple(dict.fromkeys(findings)), study.check if study else None, uncompared=uncompared,
     )  # fmt: skip
+
+
+def _uncompared(evidence: Evidence, place: int) -> tuple[tuple[str, str], ...]:
+    """Each page that may be a rewrite, and of which. Whoever ruled on two pages has compared them."""
+    if place not in evidence.meaning:
+        return ()
+    ruled = {frozenset((each.a, each.b)) for each in evidence.overrules}
+    return tuple(pair for pair in evidence.meaning[place].uncompared if frozenset(pair) not in ruled)
 
 
 def _bears_load(claim: Claim, any_marked: bool) -> bool:

@@ -4,6 +4,7 @@ The model reads the whole claim against the passage. It then reads alone each pa
 over, or that may be the one that fails. `python -m benchmarks.support` measures the thresholds.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -18,7 +19,7 @@ from firsthand.model import Chances
 from firsthand.text.clauses import clauses
 from firsthand.text.figure import DATES, states
 from firsthand.text.numbers import figures
-from firsthand.text.words import terms
+from firsthand.text.words import names, terms
 
 Scores = Callable[[Sequence[tuple[str, str]]], Sequence[Chances]]
 """For each (premise, hypothesis), the probabilities of (entail, neutral, contradict)."""
@@ -34,6 +35,12 @@ _SECOND_LOOK_COVERAGE = 0.65
 _MOST_PARTS_ASKED = 2  # only to name the one that fails
 _ONE_SENTENCE = 0.75  # a sentence with this share of a claim's terms is a case that the model reads well
 _BELOW_THRESHOLD = 0.49
+_COMMENT = re.compile(
+    r", (?:(?:thereby|thus|further) )?(?:highlight|underscor|underlin|reflect|emphasi[sz]|showcas"
+    r"|illustrat|reinforc|indicat|signall?|celebrat|solidify|cement)ing"
+    r" (?:the|its|his|her|their) (?!fact\b)[^,;:]{1,150}$"
+)
+_MAX_COMMENT_TERMS = 6
 
 
 def judge_meaning(question: Question, scores: Scores) -> Judgement:
@@ -94,8 +101,20 @@ def _wider_premise(evidence: Candidate) -> str:
 
 def _parts(evidence: Candidate) -> list[str]:
     """The claim's clauses, if it has several, those with fewest words in the passage first."""
-    held, parts = frozenset(terms(evidence.premise)), clauses(evidence.statement)
+    held, parts = frozenset(terms(evidence.premise)), clauses(_without_comment(evidence.statement))
     return sorted(parts, key=lambda part: _share(part, held)) if len(parts) > 1 else []
+
+
+def _without_comment(claim: str) -> str:
+    """A closing remark such as ", underscoring the danger" says nothing alone, if it adds no name or figure.
+
+    The model therefore judges it only as part of the whole claim.
+    """
+    found = _COMMENT.search(claim)
+    if not found or len(terms(found[0])) > _MAX_COMMENT_TERMS or figures(found[0]):
+        return claim
+    before = claim[: found.start()]
+    return before if set(names(f" {found[0]}")) <= set(names(f" {before}")) else claim
 
 
 def _may_be_passed_over(part: str, evidence: Candidate) -> bool:

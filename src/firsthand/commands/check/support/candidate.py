@@ -15,13 +15,7 @@ from firsthand.text.words import names, terms
 
 MAX_CLAIM_CHARS = 3000
 _CREDIT = re.compile(r"^according to ([^,\d]{1,80}), |, according to ([^,\d]{1,80})$", re.IGNORECASE)
-_COMMENT = re.compile(
-    r", (?:(?:thereby|thus|further) )?(?:highlight|underscor|underlin|reflect|emphasi[sz]|showcas"
-    r"|illustrat|reinforc|indicat|signall?|celebrat|solidify|cement)ing"
-    r" (?:the|its|his|her|their) (?!fact\b)[^,;:]{1,150}$"
-)
 _LABEL = re.compile(r"(?:^|; |(?<= has ))(?:[\w&/-]+ ){0,3}[\w-]+: \w+|: \w+")  # its capitals show no name
-_MAX_COMMENT_TERMS = 6
 _HEAD_CHARS = 600  # where a page says when it was written
 _REACH = 300  # how far around a quote its sentence is looked for
 
@@ -42,8 +36,6 @@ class Candidate:
         shown = shown or self.passage
         if self.question.quote.strip() and support in (Support.PARTIAL, Support.NOT_FOUND):
             reason = f"The quote is on the page, but was not found to state the claim. {reason}"
-        if support is Support.SUPPORTED and (remark := comment(self.question.sentence)):
-            reason += f' The writer\'s comment was not judged: "{remark.strip(", .")}".'
         spans = shown.spans if self.in_main_text else ()
         quoted = True if self.question.quote.strip() else None
         return Judgement(support, round(score, 3), reason, shown.text, spans, quoted)
@@ -129,23 +121,13 @@ def quoted(text: str, spans: tuple[Span, ...]) -> Passage:
 
 
 def _statement(question: Question) -> str:
-    """Without the writer's comment, and without "according to", which a page does not write about itself."""
-    claim = question.sentence.removesuffix(comment(question.sentence))
+    """Without "according to", which a page does not write about itself."""
+    claim = question.sentence
     credit = _CREDIT.search(claim)
     if not credit or not terms(rest := _CREDIT.sub("", claim, count=1)):
         return claim
     page = f"{question.title} {question.cited_url} {question.text} {question.other_text}"
     return rest if set(terms(" ".join(names(credit[0])))) <= set(terms(page)) else claim
-
-
-def comment(claim: str) -> str:
-    """A closing remark on what a fact means, such as ", underscoring the danger", if it adds no fact."""
-    found = _COMMENT.search(claim)
-    if not found or not terms(claim[: found.start()]):
-        return ""
-    if len(terms(found[0])) > _MAX_COMMENT_TERMS or figures(found[0]):
-        return ""
-    return found[0] if set(names(f" {found[0]}")) <= set(names(f" {claim[: found.start()]}")) else ""
 
 
 def _at_quote(question: Question) -> Candidate | Judgement:

@@ -79,6 +79,14 @@ def compare_meaning(
     return replace(found, model=encoder.name, rewrites=tuple(rewrites))
 
 
+def possible_rewrites(tracing: Tracing, items: Items) -> list[tuple[str, str]]:
+    """Among the items of one claim, the ids of each later and earlier one that only the model can part."""
+    (side,) = _sides(tracing, items, [tracing.order[tracing.root[tracing.order] != NOBODY]])
+    return [
+        (items.id[row], items.id[earlier]) for row, earlier in side.rows[np.argwhere(side.pairs)].tolist()
+    ]
+
+
 def _worth_reading(
     tracing: Tracing, side: Ints, is_first: Bools, fits: Bools, budget: MeaningBudget
 ) -> list[Ints]:
