@@ -66,7 +66,7 @@ def main():
         files = [
             (Sighting("origin", name, name), prints)
             for path, name in read.items()
-            if isinstance(prints := print_file(name, path.read_bytes()), Prints)
+            if isinstance(prints := print_file(name, path.read_bytes()), Prints) and not prints.mark
         ]
         for band, text in drawn(paths, draw):
             copy = Sighting("taker", "utils.py", ""), print_file("utils.py", f"{large}\n{text}".encode())

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from firsthand import reuse
+from firsthand.bundle.result import replay_attestation
 from firsthand.bundle.run import verify
 from firsthand.cli import main
 from firsthand.commands.reuse.first_seen import RepositoryRecord
@@ -28,7 +29,7 @@ NO_OWNERS = {"lib": "", "app": ""}
 
 @pytest.fixture
 def db(tmp_path):
-    for name, role in {"mod": "moderator", "bek": "moderator", "guest": "contributor"}.items():
+    for name, role in {"mod": "moderator", "owl": "moderator", "guest": "contributor"}.items():
         add_account(tmp_path / "case.db", name, role)
     return tmp_path / "case.db"
 
@@ -63,16 +64,16 @@ def test_a_link_moves_the_rights_and_the_credit_and_unlinking_moves_them_back(db
     def accounts():
         return {each.name: each.linked for each in api.credit(db).accounts}
 
-    assert run("link", "BEK", "Bo@Work.example", "B. Ek", "--reason", "told me", "--as", "mod") == 0
-    assert (accounts(), people.unlinked_authors(db)) == ({"Ann Lee": False, "bek": True}, [AUTHORS["lib"]])
-    for name in ("bek", "b. ek"):
+    assert run("link", "OWL", "Bo@Work.example", "B. Ek", "--reason", "told me", "--as", "mod") == 0
+    assert (accounts(), people.unlinked_authors(db)) == ({"Ann Lee": False, "owl": True}, [AUTHORS["lib"]])
+    for name in ("owl", "b. ek"):
         with pytest.raises(NotAllowedError, match="party"):
             api.resolve(db, id, "dismissed", reason="r", writer=name)
-    assert api.answer(db, id, "licence-grant", reason="r", writer="bek").respondents == ("bek",)
+    assert api.answer(db, id, "licence-grant", reason="r", writer="owl").respondents == ("owl",)
     capsys.readouterr()
     run("list")
     assert "Bo@Work.example" in capsys.readouterr().out
-    assert run("unlink", "bek", "bo@work.example", "--reason", "wrong", "--as", "mod") == 0
+    assert run("unlink", "owl", "bo@work.example", "--reason", "wrong", "--as", "mod") == 0
     assert accounts() == {"Ann Lee": False, "Bo Ek": False}
     assert Ledger(db).verify().ok
 
@@ -86,12 +87,12 @@ def test_a_link_moves_the_rights_and_the_credit_and_unlinking_moves_them_back(db
         (people.link, "mod", "<>", "r", "mod", InputError),
         (people.link, "nobody", "Cy", "r", "mod", NotFoundError),
         (people.link, "guest", "Cy", "r", "guest", NotAllowedError),
-        (people.unlink, "bek", "bo@work.example", "r", "Bek", NotAllowedError),
+        (people.unlink, "owl", "bo@work.example", "r", "Owl", NotAllowedError),
         (people.unlink, "guest", "bo@work.example", "r", "mod", InputError),
     ],
 )
 def test_a_refused_link_writes_nothing(db, verb, name, alias, reason, writer, error):
-    head = people.link(db, "bek", [AUTHORS["app"]], reason="r", writer="mod").head
+    head = people.link(db, "owl", [AUTHORS["app"]], reason="r", writer="mod").head
     with pytest.raises(InputError) as raised:
         verb(db, name, [alias], reason=reason, writer=writer)
     assert (raised.type, Ledger(db).verify().head) == (error, head)
@@ -106,14 +107,29 @@ def test_a_moderator_who_turns_out_to_be_a_party_is_noted_and_the_attestation_ho
     db, id, tmp_path
 ):
     people.link(db, "guest", ["ann@home.example", "other@home.example"], reason="r", writer="mod")
-    api.resolve(db, id, "dismissed", reason="r", writer="bek")
-    people.link(db, "bek", ["Bo Ek"], reason="r", writer="mod")
+    api.resolve(db, id, "dismissed", reason="r", writer="owl")
+    people.link(db, "owl", ["Bo Ek"], reason="r", writer="mod")
     assert "found to be a party" in api.dispute(db, id).review
     generate_key(tmp_path / "host")
     envelope = api.attest(db, id, key=tmp_path / "host")
     assert verify(envelope, keys=tmp_path / "host.pub").passed
     events = json.loads(base64.b64decode(envelope["payload"]))["events"]
     assert {each["payload"]["account"] for each in events if each["kind"] == "identity"} == {"guest"}
+
+
+@pytest.mark.parametrize("login", ["bek", "bo.ek", "Ek-Bo", "bo", "annl", "alee2"])
+def test_a_login_like_an_unlinked_party_may_not_resolve_until_that_party_is_linked(db, id, login):
+    with pytest.raises(NotAllowedError, match="linked to no account"):
+        api.resolve(db, id, "dismissed", reason="r", writer=login)
+    people.link(db, "guest", ["Bo Ek", "Ann Lee"], reason="r", writer="mod")
+    assert api.resolve(db, id, "dismissed", reason="r", writer=login).status == "dismissed"
+
+
+def test_an_attestation_names_the_parties_who_cannot_be_told_from_its_moderator(db, id, tmp_path):
+    api.resolve(db, id, "dismissed", reason="r", writer="owl")
+    generate_key(tmp_path / "host")
+    stated = json.loads(base64.b64decode(api.attest(db, id, key=tmp_path / "host")["payload"]))
+    assert AUTHORS["app"] in repr(replay_attestation(stated, "a.json")[0])
 
 
 def test_new_evidence_makes_a_form_stale(db, id):

@@ -81,6 +81,35 @@ def test_a_backdated_copy_pushed_later_is_the_copy(repo, place, tmp_path, scan_f
     assert list(matched_sources(place, found.edges).values()) == [ROUTES]
 
 
+def test_code_that_the_ledger_held_before_a_push_is_the_origin_of_what_was_pushed(repo, file):
+    scan(repo("tides", {"routes.py": ROUTES}), ledger=file)
+    for name in ("ferry", "barge"):
+        push(file, repo(name, {"plan.py": ROUTES}, author=name, date="2001-01-01"), name, None)
+    assert edges(scan([], ledger=file)) == [("tides", "barge", "claimed"), ("tides", "ferry", "claimed")]
+
+
+def test_code_from_before_a_repositorys_first_recorded_push_is_not_called_the_copy(pair, file):
+    tides, ferry = pair
+    push(file, ferry, "bob", None)
+    old = tides.git("rev-parse", "HEAD")
+    tides.commit({"shelf.py": OTHER})
+    push(file, tides, "ann", None, before=old)
+    (dispute,) = scan([], ledger=file).disputes
+    assert (dispute.edge.direction, dispute.presumed_origin) == ("unknown", "")
+
+
+@pytest.mark.parametrize("how", ["scanned later", "scanned together", "slipped in between pushes"])
+def test_a_backdated_commit_that_nothing_shows_to_be_older_loses_to_a_push(repo, file, how):
+    tides, ferry = repo("tides", {"routes.py": ROUTES}), repo("ferry", {"shelf.py": OTHER})
+    if how == "slipped in between pushes":
+        push(file, ferry, "bob", None)
+    ferry.commit({"plan.py": ROUTES}, date="2001-01-01")
+    if how == "scanned together":
+        scan([ferry, tides], ledger=file)
+    push(file, tides, "ann", None)
+    assert edges(scan(ferry, ledger=file)) == [("tides", "ferry", "authenticated")]
+
+
 def test_a_push_vouches_only_for_what_it_brought_and_a_replay_changes_nothing(repo, file):
     tides = repo("tides", {"routes.py": ROUTES})
     old = tides.git("rev-parse", "HEAD")

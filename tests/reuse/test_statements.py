@@ -9,6 +9,8 @@ MIT = """Copyright (c) 2020 Ann Lee
 Permission is hereby granted, free of charge, to any person obtaining a copy of it.
 This notice shall be included in all
 copies."""
+ZERO_BSD = """Permission to use, copy, modify, and/or distribute this software for any purpose with or without
+fee is hereby granted{}. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL WARRANTIES."""
 GPL = "GNU GENERAL PUBLIC LICENSE\nVersion 3\nCopyright (C) 2007 Free Software Foundation"
 
 MANIFESTS = {
@@ -118,6 +120,8 @@ def test_what_cannot_be_read_is_a_fault(path, text):
         ({"LICENSE": "Ask first."}, None),
         ({"LICENSE": MIT + " The software shall be used for Good, not Evil."}, None),
         ({"LICENSE": "Our own terms. " * 200 + MIT}, None),
+        ({"LICENSE": ZERO_BSD.format("")}, "0BSD"),
+        ({"LICENSE": ZERO_BSD.format(", except to anyone who runs a ferry")}, None),
         ({"Licence.md": MIT}, "MIT"),
         ({"LICENSE": "MIT License\n"}, "MIT"),
         ({"COPYING": GPL}, "GPL-3.0-only"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from firsthand.commands.reuse.disputes import Dispute, dispute_of, may_moderate
+from firsthand.commands.reuse.disputes import Dispute, dispute_of, is_party
 from firsthand.commands.reuse.findings import Findings
 from firsthand.errors import InputError
 from firsthand.gate import GateOutcome
@@ -123,8 +123,11 @@ def replay_attestation(stated: Mapping[str, Any], name: str) -> tuple[Replay, Se
     differences: tuple[str, ...] = ()
     if dispute.resolution is None or _resolution(dispute) != said:
         differences = ("the events do not end in the resolution that is stated",)
-    elif not may_moderate(dispute, dispute.resolution.by):
+    elif is_party(dispute, dispute.resolution.by):
         differences = (f"{dispute.resolution.by} resolved it, and is a party",)
+    if dispute.unlinked:
+        unlinked = ", ".join(dispute.unlinked)
+        notes.append(f"Nothing shows that the moderator is not a party with no linked account: {unlinked}.")
     if stated.get("review"):
         notes.append(f"By then it needed another look: {stated['review']}.")
     changed = tuple(filter(None, (fault(Head(event.seq - 1, event.previous), event) for event in events)))

@@ -85,6 +85,7 @@ class Profile:
     at: Numbers  # parallel to `anchor`: the run's first token
     line_starts: Numbers  # by line from 1: how many tokens precede it
     functions: tuple[FunctionOutline, ...]
+    mark: str = ""  # as in Prints
 
 
 def profile(tokens: CodeTokens, run_gram: int = RUN_GRAM) -> Profile:
@@ -104,6 +105,7 @@ def profile(tokens: CodeTokens, run_gram: int = RUN_GRAM) -> Profile:
         at[order],
         np.bincount(tokens.line).cumsum().astype(np.int32),
         tokens.functions,
+        tokens.mark,
     )
 
 
@@ -306,16 +308,18 @@ class Scorer:
 def find_pairs(
     files: Mapping[str, Profile], min_score: float, progress: Progress = no_progress
 ) -> tuple[Pair, ...]:
-    """Every file must have a fingerprint."""
+    """Every file must have a fingerprint. Two files that are both marked as a tool's output are no pair."""
     if len(files) < 2:
         return ()
     names = sorted(files)
     profiles = [files[name] for name in names]
     scorer = Scorer(profiles)
+    written = np.array([not each.mark for each in profiles])
     least = max(0.0, min_score - 10**-_DIGITS) ** 3
     scored: list[tuple[float, int, int]] = []
-    for done, (a, b) in enumerate(scorer.runs.candidates(least)):
+    for done, block in enumerate(scorer.runs.candidates(least)):
         progress("comparing files", done * _ROWS, len(names))
+        a, b = (side[written[block[0]] | written[block[1]]] for side in block)
         overlap = scorer.runs.overlaps(a, b)
         near = overlap >= least
         a, b, overlap = a[near], b[near], overlap[near]

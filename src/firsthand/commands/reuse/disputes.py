@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from firsthand.commands.reuse.findings import Findings, people, sightings, step
-from firsthand.commands.reuse.identities import Identities, Person, halves, spellings
+from firsthand.commands.reuse.identities import Identities, Person, halves, resembles, spellings
 from firsthand.commands.reuse.model import Direction, Edge, Match, Reuse, SharedCode
 from firsthand.errors import InputError, NotAllowedError, NotFoundError
 from firsthand.ledger.history.entries import PlannedChanges
@@ -77,6 +77,7 @@ class Dispute:
         sides: The people of each of the two repositories.
         answering: The spellings under which someone may answer.
         barred: The spellings under which no one may moderate.
+        unlinked: The parties who are commits' authors and whom nothing ties to a login.
     """
 
     id: str
@@ -96,6 +97,7 @@ class Dispute:
     sides: tuple[tuple[str, tuple[Person, ...]], ...] = ()
     answering: frozenset[str] = field(default=frozenset(), repr=False)
     barred: frozenset[str] = field(default=frozenset(), repr=False)
+    unlinked: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def credited(self) -> str:
@@ -184,6 +186,7 @@ def dispute_of(held: Findings, id: str) -> Dispute:
         ),
         answering=_answering(known, respondents, [*earlier, *authors]),
         barred=known.possibly(parties),
+        unlinked=tuple(sorted(who for who in parties if halves(who)[1] and not known.person(who).linked)),
     )
 
 
@@ -286,8 +289,14 @@ def may_answer(dispute: Dispute, by: str) -> bool:
 
 
 def may_moderate(dispute: Dispute, by: str, moderators: Collection[str] | None = None) -> bool:
-    """With no list of moderators, anyone who is not a party may."""
-    return not is_party(dispute, by) and (moderators is None or bool(spellings(by) & spellings(*moderators)))
+    """With no list of moderators, anyone may who is not a party and does not seem to be one."""
+    listed = moderators is None or bool(spellings(by) & spellings(*moderators))
+    return listed and not is_party(dispute, by) and not namesake(dispute, by)
+
+
+def namesake(dispute: Dispute, by: str) -> str:
+    """An unlinked party whom this login may belong to. Linking that author to an account settles it."""
+    return next((who for who in dispute.unlinked if resembles(by, who)), "")
 
 
 def plan_answer(held: Findings, id: str, by: str, ground: str, reason: str) -> PlannedChanges:
@@ -370,6 +379,11 @@ def is_party(dispute: Dispute, by: str) -> bool:
 
 def _moderated(held: Findings, id: str, by: str, moderators: Collection[str] | None) -> Dispute:
     dispute = dispute_of(held, id)
+    if not is_party(dispute, by) and (author := namesake(dispute, by)):
+        raise NotAllowedError(
+            f"{by} may be {author}, a party to dispute {id} who is linked to no account",
+            hint="Another moderator must do this. If that is someone else, link them to their own account.",
+        )
     if not may_moderate(dispute, by, moderators):
         why = f"a party to dispute {id}" if is_party(dispute, by) else "not a moderator"
         raise NotAllowedError(f"{by} is {why}", hint="A moderator who is on neither side must do this.")

@@ -3,6 +3,7 @@
 Which licence may take in which is OSADL's compatibility matrix. Where it has no answer, the flag says so.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from firsthand.commands.reuse.fingerprints import Prints
 from firsthand.commands.reuse.forks import SharedHistory
 from firsthand.commands.reuse.matching import Copy, find_copies
 from firsthand.commands.reuse.model import (
+    Arrival,
     Direction,
     Edge,
     LicenceFlag,
@@ -44,6 +46,7 @@ _LATER = {
     "LGPL-2.1-or-later": ("LGPL-3.0-only",),
 }
 _NO, _UNKNOWN, _YES = range(3)
+MAX_EXPRESSION = 300
 
 
 @cache
@@ -52,6 +55,22 @@ def spdx() -> Any:
     from license_expression import get_spdx_licensing
 
     return get_spdx_licensing()
+
+
+def spdx_expression(text: str) -> str | None:
+    """In its standard spelling, or None unless every licence in it is known."""
+    from license_expression import ExpressionError
+
+    if len(text) > MAX_EXPRESSION or text.strip().upper() in ("GPL", "LGPL", "AGPL"):
+        return None
+    try:
+        parsed = spdx().parse(text, strict=True)
+        unknown = [
+            key for key in spdx().unknown_license_keys(parsed) if not re.fullmatch(r"LicenseRef-\S+", key)
+        ]
+    except (ExpressionError, IndexError, AssertionError):  # the last two: stray brackets
+        return None
+    return None if unknown or parsed is None else str(parsed)
 
 
 def flags(
@@ -185,13 +204,14 @@ def find_edges(
     files: Sequence[tuple[Sighting, Prints]],
     progress: Progress = no_progress,
     history: SharedHistory | None = None,
+    arrivals: Mapping[Sighting, Arrival] | None = None,
 ) -> tuple[Edge, ...]:
     """The declared and the detected edges, in name order. The order of the input changes nothing."""
     by_name = {repository.name: repository for repository in repositories}
     declared = _declared(repositories)
     names = {repository.name: names_of(repository) for repository in repositories}
     history = history or SharedHistory()
-    matched = find_copies(repositories, files, history, progress)
+    matched = find_copies(repositories, files, history, arrivals or {}, progress)
     found = _without_siblings([_direct(copy, names) for copy in matched])
     told = {each.pair for each in found if each.reason} | set(declared)
     copies: dict[Pair, list[_Directed]] = defaultdict(list)
@@ -299,6 +319,9 @@ def _edge(
     count = len({each.copy.consumer.seen.path for each in found})
     since = " from after their histories parted" if parted else ""
     shares = f"shares code with it in {count} file{'s' * (count != 1)}{since}: {order}"
+    ends = (file for each in found for file in (each.copy.origin, each.copy.consumer))
+    if marked := next((file for file in ends if file.mark), None):
+        shares += f"; {marked.seen.path} is marked as {marked.mark}, but the file that it matches is not"
     matches = tuple(_match(each.copy) for each in found)
     reason = (
         f"{declaration}, and {shares}"
@@ -321,12 +344,20 @@ def _edge(
 def _flags(
     origin: Repository, consumer: Repository, found: list[_Directed], *, declared: bool
 ) -> tuple[LicenceFlag, ...]:
-    copies = (each.copy for each in found)
-    noticed = [(_match(copy), copy.origin.prints.notices, copy.consumer.prints.notices) for copy in copies]
-    return flags(origin, consumer, noticed, declared)
+    """A file that states a licence of its own is judged under that, and not under its repository's."""
+    by_tag: dict[str, list[Noticed]] = defaultdict(list)
+    for copy in (each.copy for each in found):
+        noticed = _match(copy), copy.origin.prints.notices, copy.consumer.prints.notices
+        by_tag[copy.origin.prints.licence].append(noticed)
+    raised: list[LicenceFlag] = []
+    for tag, matches in sorted(by_tag.items()):
+        terms = replace(origin.statements, licence=spdx_expression(tag)) if tag else origin.statements
+        raised += flags(replace(origin, statements=terms), consumer, matches, declared)
+    return tuple(dict.fromkeys(raised))
 
 
 def _match(copy: Copy) -> Match:
     """Its score is the share of the smaller file that the passages cover."""
     score = round(max(copy.origin_share, copy.consumer_share), 3)
-    return Match(copy.origin.seen, copy.consumer.seen, score, copy.passages, copy.consumer.place.vendored)
+    vendored = copy.consumer.place.vendored or copy.consumer.third_party is not None
+    return Match(copy.origin.seen, copy.consumer.seen, score, copy.passages, vendored)

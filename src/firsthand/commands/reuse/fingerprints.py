@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from firsthand.errors import InputError
 
-PRINTS_VERSION = 2
+PRINTS_VERSION = 3
 """Prints of different versions cannot be compared. It rises whenever a file's prints would change."""
 
 GRAM = 16
@@ -30,7 +30,7 @@ _HALF = np.uint64(32)
 
 @dataclass(frozen=True, slots=True)
 class Skip:
-    """Why a file was not compared: binary, huge, generated, minified or not code."""
+    """Why a file was not compared: binary, huge, minified or not code."""
 
     reason: str
 
@@ -55,6 +55,8 @@ class CodeTokens:
     line: Numbers
     functions: tuple[FunctionOutline, ...] = ()
     notices: tuple[str, ...] = ()
+    mark: str = ""  # as in Prints
+    licence: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +81,14 @@ class Prints:
     spelled: NDArray[np.uint32] = field(repr=False)  # a hash of the same tokens, names and literals kept
     functions: tuple[Function, ...] = ()
     notices: tuple[str, ...] = ()  # the copyright lines of its comments
+    mark: str = ""  # "generated" or "minified", where only its name or opening comment says so
+    licence: str = ""  # its SPDX-License-Identifier, as written
 
     def to_bytes(self) -> bytes:
         arrays = [getattr(self, name).astype(kind).tobytes() for name, kind in _STORED.items()]
         functions = [(f.name, f.lines, f.start, f.stop, f.tokens) for f in self.functions]
-        return msgspec.msgpack.encode(
-            (PRINTS_VERSION, self.language, self.tokens, arrays, functions, self.notices)
-        )
+        said = self.notices, self.mark, self.licence
+        return msgspec.msgpack.encode((PRINTS_VERSION, self.language, self.tokens, arrays, functions, *said))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -93,13 +96,15 @@ class Prints:
             version, *fields = msgspec.msgpack.decode(data)
             if version != PRINTS_VERSION:
                 raise ValueError(f"they are of version {version}, not {PRINTS_VERSION}")
-            language, tokens, stored, functions, notices = fields
+            language, tokens, stored, functions, notices, mark, licence = fields
             arrays = map(np.frombuffer, stored, _STORED.values())
             return cls(
                 language=language,
                 tokens=tokens,
                 functions=tuple(Function(name, tuple(lines), *rest) for name, lines, *rest in functions),
                 notices=tuple(notices),
+                mark=mark,
+                licence=licence,
                 **dict(zip(_STORED, arrays, strict=True)),
             )
         except (ValueError, TypeError) as error:
@@ -130,6 +135,8 @@ def fingerprint(tokens: CodeTokens, gram: int = GRAM, window: int = WINDOW) -> P
             for f, start, stop in zip(tokens.functions, starts, stops, strict=True)
         ),
         notices=tokens.notices,
+        mark=tokens.mark,
+        licence=tokens.licence,
     )
 
 

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from math import inf
 from typing import Any
 
 from firsthand.commands.reuse.identities import author
-from firsthand.commands.reuse.model import Direction, Sighting
-from firsthand.ledger.history.events import WeightChange, digest
+from firsthand.commands.reuse.model import Arrival, Direction, Sighting
+from firsthand.ledger.history.events import Event, WeightChange, digest
 
 REPOSITORY, COMMIT, PUSH, FILES = KINDS = "repository", "commit", "push", "files"
 
@@ -35,6 +36,8 @@ class RepositoryRecord:
     commits: dict[str, Mapping[str, Any]] = field(default_factory=dict)
     pushes: dict[tuple[str, str, str], Mapping[str, Any]] = field(default_factory=dict)
     loose: dict[str, str] = field(default_factory=dict)  # path: blob, of the files in no commit
+    noted: dict[str, float] = field(default_factory=dict)  # commit: when the ledger first held it
+    before_pushes: frozenset[str] | None = None  # the commits that it had when its first push was recorded
 
     def apply(self, change: WeightChange) -> None:
         payload = change.payload
@@ -42,10 +45,19 @@ class RepositoryRecord:
             self.about = payload
         elif change.kind == COMMIT:
             self.commits[change.key[1]] = payload
+            if isinstance(change, Event):
+                self.noted.setdefault(change.key[1], datetime.fromisoformat(change.received).timestamp())
         elif change.kind == PUSH:
+            # A mirror's sync, from a commit to itself, is nobody's push, and anyone can set up a mirror.
+            if self.before_pushes is None:
+                synced = payload["before"] == payload["after"]
+                self.before_pushes = frozenset(() if synced else self.commits.keys() - payload["commits"])
             self.pushes.setdefault((payload["ref"], payload["before"], payload["after"]), payload)
         elif change.kind == FILES:
             self.loose = {path: blob for path, blob in {**self.loose, **payload["files"]}.items() if blob}
+
+    def arrival(self, commit: str) -> Arrival:
+        return Arrival(self.noted.get(commit, inf), commit in (self.before_pushes or ()))
 
     def lacks(self, commit: str, shallow: bool) -> bool:
         """Whether a commit is new, or was recorded without its author's address or the parents it now has."""

@@ -2,7 +2,11 @@
 
 A file is compared only with first holders, so the work stays linear when thousands of files share a
 fingerprint, and two copies of one earlier origin are never compared. The index of prose in
-`core.matching` keeps one holder; here the order may be unknown, so there can be a few.
+`firsthand.matching` keeps one holder; here the order may be unknown, so there can be a few.
+
+A recorded push outranks a commit's date, which anyone can write. But pushes are recorded only from some day
+on. So a commit that the ledger held before the push comes first, and one that its repository had before any
+push to it was recorded is level with the push.
 """
 
 from collections.abc import Sequence
@@ -18,7 +22,8 @@ from firsthand.commands.reuse.model import File, Precedence
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-MAX_FIRST_HOLDERS = 6
+MAX_FIRST_HOLDERS = 6  # of a piece of code whose order is unknown; every other holder is compared with these
+_ONE_SCAN_S = 3600  # a scan notes its repositories in name order, so a shorter lead tells nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,13 +99,16 @@ def _new_fingerprints(files: Sequence[File], path: Ints) -> list[slice | Flags]:
 
 def _first_holders(files: Sequence[File], repository: Ints, row: Ints, file: Ints) -> Ints:
     standing, rank = np.array([each.standing for each in files]), _number([each.rank for each in files])
-    earliest = file[_changes(row)]
+    earliest = _earliest(files, standing, row, file)
     given = (standing == Precedence.STARTER) | noise.template_files(files)
     top = earliest[row]
     level = (rank[file] == rank[top]) | (
         (standing[file] == Precedence.UNDATED) & (standing[top] != Precedence.UPSTREAM)
     )
-    leading = np.flatnonzero(level & (standing[file] != Precedence.VENDORED) & ~given[top])
+    older = (standing == Precedence.COMMITTED) & [each.arrival.before_pushes for each in files]
+    time = np.array([each.rank[1] for each in files])
+    level |= older[file] & (standing[top] == Precedence.PUSHED) & (time[file] <= time[top])
+    leading = np.flatnonzero(level & (standing[file] < Precedence.VENDORED) & ~given[top])
     _, once = np.unique(row[leading] * len(files) + repository[file[leading]], return_index=True)
     leading = leading[np.sort(once)]
     column = np.arange(len(leading)) - row[leading].searchsorted(row[leading])
@@ -108,6 +116,21 @@ def _first_holders(files: Sequence[File], repository: Ints, row: Ints, file: Int
     first = np.full((len(earliest), column[room].max(initial=0) + 1), -1)
     first[row[leading[room]], column[room]] = file[leading[room]]
     return first
+
+
+def _earliest(files: Sequence[File], standing: Ints, row: Ints, file: Ints) -> Ints:
+    """By fingerprint, the file of lowest rank, unless the ledger held a commit with it before that push."""
+    earliest = file[_changes(row)]
+    noted, pushed = np.array([(each.arrival.noted, each.rank[1]) for each in files]).T
+    held_from = np.where(
+        noted < pushed, noted - _ONE_SCAN_S, pushed
+    )  # a scan may see a commit before its push
+    top = earliest[row]
+    rival = (standing[top] == Precedence.PUSHED) & (standing[file] == Precedence.COMMITTED)
+    ahead = np.flatnonzero(rival & (noted[file] < held_from[top]))
+    ahead = ahead[_changes(row[ahead])]
+    earliest[row[ahead]] = file[ahead]
+    return earliest
 
 
 def _candidates(

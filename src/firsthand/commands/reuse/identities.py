@@ -65,6 +65,22 @@ def spellings(*names: str) -> frozenset[str]:
     return frozenset(found - {""})
 
 
+def resembles(login: str, who: str) -> bool:
+    """Whether a login is made from this author's address or name, as `jdoe` and `jane.doe` are."""
+    name, address = halves(fold(who))
+    words, forms = _letters(name), {"".join(_letters(address.partition("@")[0].partition("+")[0]))}
+    if words:
+        first, last = words[0], words[-1]
+        forms |= {first, last, "".join(words)}
+        forms |= {form for a, b in ((first, last), (last, first)) for form in (a + b, a[0] + b, a + b[0])}
+    return "".join(_letters(fold(login).partition("@")[0])) in forms - {""}
+
+
+def _letters(text: str) -> list[str]:
+    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    return re.findall(r"[^\W\d_]+", plain)
+
+
 def _login_in(address: str) -> str:
     found = _NO_REPLY.fullmatch(address)
     return found[1] or found[2] if found else ""

@@ -1,8 +1,9 @@
 """From every version of every file to the copies between repositories."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from posixpath import basename
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from firsthand.commands.reuse.fingerprints import Prints
 from firsthand.commands.reuse.forks import SharedHistory
 from firsthand.commands.reuse.holders import Holders, index_files
 from firsthand.commands.reuse.model import (
+    Arrival,
     File,
-    Precedence,
     Repository,
     RepositoryRole,
     SharedCode,
@@ -21,12 +22,13 @@ from firsthand.commands.reuse.model import (
     rank_file,
 )
 from firsthand.commands.reuse.passages import FingerprintRun, align, describe, joined, owed_parts, twins
+from firsthand.commands.reuse.third_parties import third_party_files
 from firsthand.model import Progress
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Copy:
-    """Code that two files share. The origin is the one of lower rank, which may mean nothing."""
+    """Code that two files share. The origin is taken to be the first holder, which may mean nothing."""
 
     origin: File
     consumer: File
@@ -41,10 +43,11 @@ def find_copies(
     repositories: Sequence[Repository],
     files: Sequence[tuple[Sighting, Prints]],
     history: SharedHistory,
+    arrivals: Mapping[Sighting, Arrival],
     progress: Progress,
 ) -> list[Copy]:
     """At most one copy for any two paths, however many versions they have."""
-    ranked = _ranked(repositories, files)
+    ranked = _ranked(repositories, files, third_party_files(repositories, files), arrivals)
     if len({file.seen.repository for file in ranked}) < 2:
         return []
     ranked.sort(key=lambda file: (file.rank, file.seen.repository, file.seen.path, file.seen.blob))
@@ -61,20 +64,38 @@ def find_copies(
     return [copy for copies in by_consumer.values() for copy in _nearest(copies, names)]
 
 
-def set_aside(repositories: Sequence[Repository], files: Sequence[tuple[Sighting, Prints]]) -> Counter[str]:
-    """How many of these files `find_copies` takes for nobody's work, by reason."""
-    return Counter(
-        boilerplate=sum(noise.is_boilerplate(seen.path) for seen, _ in files),
-        template=int(noise.template_files(_ranked(repositories, files)).sum()),
-    )
+def set_aside(
+    repositories: Sequence[Repository],
+    files: Sequence[tuple[Sighting, Prints]],
+    matched: Collection[Sighting],
+) -> Counter[str]:
+    """How many of these files `find_copies` took for nobody's work, by reason."""
+    marks = Counter(filter(None, (_mark(seen, prints) for seen, prints in files if seen not in matched)))
+    return marks + Counter(template=int(noise.template_files(_ranked(repositories, files, {}, {})).sum()))
 
 
-def _ranked(repositories: Sequence[Repository], files: Sequence[tuple[Sighting, Prints]]) -> list[File]:
+def _mark(seen: Sighting, prints: Prints) -> str:
+    return prints.mark or ("boilerplate" if noise.is_boilerplate(seen.path) else "")
+
+
+def _ranked(
+    repositories: Sequence[Repository],
+    files: Sequence[tuple[Sighting, Prints]],
+    third_parties: Mapping[Sighting, frozenset[str]],
+    arrivals: Mapping[Sighting, Arrival],
+) -> list[File]:
     roles = {repository.name: repository.role for repository in repositories}
     return [
-        rank_file(seen, prints, roles[seen.repository])
+        rank_file(
+            seen,
+            prints,
+            roles[seen.repository],
+            mark=_mark(seen, prints),
+            third_party=third_parties.get(seen),
+            arrival=arrivals.get(seen, Arrival()),
+        )
         for seen, prints in files
-        if len(prints.hash) and not noise.is_boilerplate(seen.path)
+        if len(prints.hash)
     ]
 
 
@@ -84,6 +105,8 @@ def _compare(
     origin, consumer = files[earlier], files[later]
     if consumer.role is not RepositoryRole.MEMBER:
         return None
+    if consumer.mark == "boilerplate" and basename(consumer.seen.path) == basename(origin.seen.path):
+        return None  # the same tool's file, in another folder
     theirs, mine = origin.prints, consumer.prints
     rarity, owed = holders.weigh(mine.hash, earlier, later)
     owed &= ~history.holds(origin.seen.repository, consumer.seen.repository, mine.hash)
@@ -140,7 +163,7 @@ def _nearest(copies: list[Copy], names: Mapping[str, frozenset[str]]) -> Iterato
 
     explained: dict[str, set[int]] = defaultdict(set)
     for copy in sorted(copies, key=lambda copy: (not named(copy), -copy.evidence)):
-        vendored = copy.consumer.standing is Precedence.VENDORED
+        vendored = copy.consumer.place.vendored
         if vendored and not named(copy) and copy.consumer_share < noise.MIN_VENDORED_SHARE:
             continue
         before = explained["" if vendored else copy.origin.seen.repository]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum, StrEnum
 from functools import lru_cache
+from math import inf
 
 from firsthand.commands.reuse.fingerprints import Prints
 
@@ -82,6 +83,7 @@ class Statements:
     policy: Policy | None = None
     notices: tuple[str, ...] = ()  # the copyright lines of its licence and notice files
     faults: tuple[str, ...] = ()  # each manifest that could not be read, and why
+    folder_notices: tuple[tuple[str, str], ...] = ()  # a folder, and a copyright line of its own licence file
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +200,15 @@ class Precedence(IntEnum):
     COMMITTED = 3
     UNDATED = 4
     VENDORED = 5
+    GENERATED = 6  # by its own word, so it is never an origin but may be a copy
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """What a ledger shows of when a repository had a commit, whatever the commit's date."""
+
+    noted: float = inf  # when the ledger first held it, in Unix seconds
+    before_pushes: bool = False  # the repository had it already when its first push was recorded
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -209,17 +220,30 @@ class File:
     role: RepositoryRole
     place: PathInRepository
     rank: tuple[Precedence, float]  # the lower comes first; of equal ranks, neither is known to
+    mark: str = ""  # why it is taken for a tool's output: generated, minified or boilerplate
+    third_party: frozenset[str] | None = None  # if its notice is another's, the repositories of that holder
+    arrival: Arrival = Arrival()
 
     @property
     def standing(self) -> Precedence:
         return self.rank[0]
 
 
-def rank_file(seen: Sighting, prints: Prints, role: RepositoryRole) -> File:
+def rank_file(
+    seen: Sighting,
+    prints: Prints,
+    role: RepositoryRole,
+    *,
+    mark: str,
+    third_party: frozenset[str] | None,
+    arrival: Arrival,
+) -> File:
     place = place_of(seen.path)
     if role is RepositoryRole.STARTER:
         standing = Precedence.STARTER
-    elif place.vendored:
+    elif mark:
+        standing = Precedence.GENERATED
+    elif place.vendored or third_party is not None:
         standing = Precedence.VENDORED
     elif role is RepositoryRole.UPSTREAM:
         standing = Precedence.UPSTREAM
@@ -227,11 +251,12 @@ def rank_file(seen: Sighting, prints: Prints, role: RepositoryRole) -> File:
         standing = Precedence.UNDATED
     else:
         standing = Precedence.PUSHED if seen.known is Direction.AUTHENTICATED else Precedence.COMMITTED
-    return File(seen, prints, role, place, (standing, (seen.time or 0.0) if _dated(seen) else 0.0))
+    rank = standing, (seen.time or 0.0) if _dated(seen) else 0.0
+    return File(seen, prints, role, place, rank, mark, third_party, arrival)
 
 
 def order_of(origin: File, consumer: File) -> tuple[Direction, str]:
-    """How it is known that the file of lower rank came first. The reason is empty where nothing tells."""
+    """How it is known that the origin came first. The reason is empty where nothing tells."""
     first, second = origin.seen, consumer.seen
     if _dated(first) and _dated(second):
         earlier = (first.time or 0.0) < (second.time or 0.0)
@@ -240,11 +265,14 @@ def order_of(origin: File, consumer: File) -> tuple[Direction, str]:
             if first.known is Direction.AUTHENTICATED:
                 return Direction.AUTHENTICATED, dates
             return Direction.CLAIMED, f"{dates}; anyone can write a commit's date"
-        if (origin.standing, consumer.standing) == (Precedence.PUSHED, Precedence.COMMITTED):
+        pushed_and_dated = (origin.standing, consumer.standing) == (Precedence.PUSHED, Precedence.COMMITTED)
+        if pushed_and_dated and not consumer.arrival.before_pushes:
             return Direction.AUTHENTICATED, f"{dates}, a date that no recorded push confirms"
     if origin.standing is Precedence.UPSTREAM:
         return Direction.CLAIMED, f"{first.repository} was named as an upstream"
-    if consumer.standing is Precedence.VENDORED:
+    if first.repository in (consumer.third_party or ()):
+        return Direction.UNKNOWN, f"no date shows the order, but it bears the copyright of {first.repository}"
+    if consumer.place.vendored:
         return (
             Direction.UNKNOWN,
             f"no date shows the order, but {second.repository} keeps it in a vendor or build folder",

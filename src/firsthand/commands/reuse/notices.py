@@ -10,6 +10,8 @@ BARE_NOTICE = (
 )
 """How a notice with neither a year nor a sign opens, as a regular expression."""
 
+SPDX_TAG = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+() -]+?)[ \t]*(?:-->|\*/|$)", re.M)
+
 _OPENING = re.compile(r"\(c\)|&copy;|\b(?:spdx-file)?copyright(?:text)?\b|\bhttps?://|\bwww\.")
 _TERMS = re.compile(r"\b(?:all rights reserved|(?:licen[sc]ed|released|distributed) under|see licen[sc]e).*")
 _ADDRESS = re.compile(
@@ -39,7 +41,7 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 def holder(notice: str) -> list[str]:
     """The words of the name, without years, addresses or legal form. An address alone stands for a name."""
     text = _TERMS.sub(" ", unicodedata.normalize("NFKC", notice).casefold())
-    return _words(_ADDRESS.sub(" ", text)) or _words(text)
+    return words_of(_ADDRESS.sub(" ", text)) or words_of(text)
 
 
 def is_kept(notice: str, others: Iterable[str]) -> bool:
@@ -54,7 +56,7 @@ def is_kept(notice: str, others: Iterable[str]) -> bool:
     return False
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return [word for word in re.findall(r"[^\W\d_]+", _OPENING.sub(" ", text)) if word not in _FILLERS]
 
 

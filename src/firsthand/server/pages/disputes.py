@@ -141,6 +141,7 @@ def _dispute(
         files=files,
         whole=bool(file),
         is_party=disputes.is_party(found, account.name),
+        namesake=disputes.namesake(found, account.name),
         may_answer=_may_answer(found, account),
         may_moderate=account.may(Role.MODERATOR) and disputes.may_moderate(found, account.name),
         wording=wording,

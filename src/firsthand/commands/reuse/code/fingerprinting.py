@@ -1,9 +1,13 @@
-"""From files to their fingerprints, on every core, or to the reason why one has none."""
+"""From files to their fingerprints, on every core, or to the reason why one has none.
+
+Anyone can call a file generated, so a name or a comment that says so only marks it, and it is still read.
+"""
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -12,6 +16,7 @@ from firsthand.commands.reuse.code.notebooks import read_notebook
 from firsthand.commands.reuse.code.tokens import read_tokens
 from firsthand.commands.reuse.comparing import Profile, profile
 from firsthand.commands.reuse.fingerprints import CodeTokens, Prints, Skip, fingerprint
+from firsthand.commands.reuse.notices import SPDX_TAG
 from firsthand.parallel.processes import map_in_processes
 from firsthand.parallel.work import Held, Runner
 from firsthand.text.credentials import redact
@@ -88,14 +93,16 @@ def file_tokens(path: str, data: bytes) -> CodeTokens | Skip:
         return notebook.tokens(notebook.language) if notebook.language else Skip("not code")
     if b"\0" in data[:_SNIFFED_BYTES]:  # as git decides
         return Skip("binary")
-    head = _HEAD.match(data, 0, _HEAD_BYTES)
-    if _GENERATED_NAME.search(path) or (head and _says_generated(head[0].lower())):
-        return Skip("generated")
-    if path.lower().endswith((".js", ".mjs", ".cjs")) and (
-        ".min." in path[-8:].lower() or len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 4)
-    ):
+    script = path.lower().endswith((".js", ".mjs", ".cjs"))
+    if script and len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 4):
         return Skip("minified")
-    return read_tokens(data, language)
+    head = found[0] if (found := _HEAD.match(data, 0, _HEAD_BYTES)) else b""
+    if _GENERATED_NAME.search(path) or _says_generated(head.lower()):
+        mark = "generated"
+    else:
+        mark = "minified" if script and ".min." in path[-8:].lower() else ""
+    tag = SPDX_TAG.search(head.decode(errors="replace"))
+    return replace(read_tokens(data, language), mark=mark, licence=tag[1] if tag else "")
 
 
 def _says_generated(head: bytes) -> bool:

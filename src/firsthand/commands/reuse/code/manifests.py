@@ -8,19 +8,18 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import astuple
+from posixpath import dirname
 
 from firsthand.commands.reuse.code import manifest_forms as forms
 from firsthand.commands.reuse.code.languages import from_extra
-from firsthand.commands.reuse.edges import spdx
+from firsthand.commands.reuse.edges import MAX_EXPRESSION, spdx_expression
 from firsthand.commands.reuse.model import Dependency, Policy, Statements, place_of
-from firsthand.commands.reuse.notices import BARE_NOTICE
+from firsthand.commands.reuse.notices import BARE_NOTICE, SPDX_TAG
 from firsthand.files.decoding import read_text
 from firsthand.text.credentials import redact
 
-_MAX_EXPRESSION = 300
 _TITLE_CHARACTERS = 400
 _PREAMBLE_CHARACTERS = 2_000  # after more than this, the file is mainly some other licence
-_TAG = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+() -]+?)[ \t]*(?:-->|\*/|$)", re.M)
 _NOTICE = re.compile(
     r"^[ \t#*>-]{0,20}((?:copyright\b[ :]*(?:\(c\)|&copy;|©|\d{4})|©|\(c\) \d{4}|"
     + BARE_NOTICE
@@ -62,6 +61,8 @@ _PHRASES = {
     "0BSD": (_ISC,),
     "Zlib": ("origin of this software must not be misrepresented", "altered source versions"),
 }
+# The words up to "warranty", with room for the holder's name. A longer text has terms of its own put in.
+_MOST_WORDS = {"MIT": 98, "BSD-3-Clause": 130, "BSD-2-Clause": 90, "ISC": 42, "0BSD": 28}
 _RIDERS = ("commons clause", "good not evil", "non commercial use", "noncommercial use", "not for commercial")
 _GNU_NOTICE = re.compile(
     r"gnu (affero |lesser |)general public license as published by the free software foundation "
@@ -82,7 +83,7 @@ _NAMES = {
 
 def licence_named(name: str) -> str | None:
     """An SPDX expression for a manifest's field. `BSD` and `GPL` alone name no one licence."""
-    if len(name) > _MAX_EXPRESSION:
+    if len(name) > MAX_EXPRESSION:
         return licence_of_text(name)
     if found := _expression(name):
         return found
@@ -92,7 +93,7 @@ def licence_named(name: str) -> str | None:
 
 
 def licence_of_text(text: str) -> str | None:
-    if tag := _TAG.search(text[:_TITLE_CHARACTERS]):
+    if tag := SPDX_TAG.search(text[:_TITLE_CHARACTERS]):
         return _expression(tag[1])
     words = " ".join(re.findall(r"[a-z0-9]+", text.lower()))
     top = words[:_TITLE_CHARACTERS]
@@ -110,12 +111,13 @@ def licence_of_text(text: str) -> str | None:
     if (at := words.find(own)) > _PREAMBLE_CHARACTERS:
         return None
     if at >= 0:
-        body = words[at:].partition(" warrant")[0] if own in (_BSD, _ISC) else words
-        return next(
-            (id for id, parts in _PHRASES.items() if parts[0] == own and all(p in body for p in parts)), None
-        )
+        terms = words[at:].partition(" warrant")[0]
+        body = terms if own in (_BSD, _ISC) else words
+        named = (id for id, parts in _PHRASES.items() if parts[0] == own and all(p in body for p in parts))
+        id = next(named, None)
+        return None if id in _MOST_WORDS and len(terms.split()) > _MOST_WORDS[id] else id
     lines = [line.strip(" #=*") for line in text.splitlines() if line.strip() and not _NOTICE.match(line)]
-    return licence_named(lines[0][:_MAX_EXPRESSION]) if lines else None
+    return licence_named(lines[0][:MAX_EXPRESSION]) if lines else None
 
 
 def notices_in(text: str) -> list[str]:
@@ -132,17 +134,8 @@ def policies_in(text: str) -> list[Policy]:
 
 
 def _expression(text: str) -> str | None:
-    library = from_extra("license_expression")
-    if len(text) > _MAX_EXPRESSION or text.strip().upper() in ("GPL", "LGPL", "AGPL"):
-        return None
-    try:
-        parsed = spdx().parse(text, strict=True)
-        unknown = [
-            key for key in spdx().unknown_license_keys(parsed) if not re.fullmatch(r"LicenseRef-\S+", key)
-        ]
-    except (library.ExpressionError, IndexError, AssertionError):  # the last two: stray brackets
-        return None
-    return None if unknown or parsed is None else str(parsed)
+    from_extra("license_expression")
+    return spdx_expression(text)
 
 
 MAX_BYTES = 2_000_000
@@ -151,6 +144,7 @@ _SAMPLES = re.compile(r"[_.]*(?:examples?|samples?|demos?|fixtures?|test[-_]?dat
 _ASIDES = re.compile(r"_*(?:tests?|testing|docs?|benchmarks?)_*")
 _REQUIREMENTS = re.compile(r"(?:^|/)(?:(?:[^/]*[-_.])?requirements[^/]*|requirements/[^/]+)\.(?:txt|in)$")
 _TERMS = re.compile(r"(?:(?:mit|apache)[-_])?(?:(?:un)?licen[cs]e|copying)(?:[-_.][\w.-]*)?")
+_FOLDER_TERMS = re.compile(r"(?:licen[cs]e|copying)(?:-\w+)?(?:\.(?:md|rst|txt))?")
 _NOTICES = re.compile(r"(?:notices?|copyright|third[-_]?party[\w-]*|reuse[-_]policy)(?:\.(?:md|rst|txt))?")
 _CODE = re.compile(r"\.(?:py[ci]?|[cm]?[jt]sx?|go|rs|java|c|h|cc|[ch]pp|rb|php|cs|sh|json|ya?ml|toml|html)$")
 _ARCHIVE_FOLDER = re.compile(r"[\w.-]+-v?\d+\.[\w.+-]*(?<!-info)")
@@ -160,13 +154,14 @@ _MISSHAPEN = (TypeError, AttributeError, LookupError)
 
 def is_statement(path: str) -> bool:
     """Whether `read_statements` wants this file. The path is from the repository's top, with `/`."""
-    return _reader(path) is not None or _is_legal(path)
+    return _reader(path) is not None or _is_legal(path) or _licenses_a_folder(path)
 
 
 def read_statements(files: Mapping[str, bytes]) -> Statements:
     manifests: dict[str, forms.Manifest] = {}
     legal: dict[str, str] = {}
     policies: list[Policy] = []
+    folder_notices: list[tuple[str, str]] = []
     faults: list[str] = []
     unread_terms = False
     for path in sorted(filter(is_statement, files)):
@@ -177,9 +172,11 @@ def read_statements(files: Mapping[str, bytes]) -> Statements:
                 manifests[path] = found
                 with warnings.catch_warnings(action="ignore"):  # ast warns of old escapes
                     reader(text, found)
-            else:
+            elif _is_legal(path):
                 legal[path] = text
                 policies += policies_in(text)
+            else:
+                folder_notices += [(dirname(path), notice) for notice in notices_in(text)]
         except _UNREADABLE as error:
             found.faults.append(str(error).partition("\n")[0][:200] or "it is nested too deeply")
             unread_terms |= path not in legal and len(_parts(path)) == 1
@@ -201,6 +198,7 @@ def read_statements(files: Mapping[str, bytes]) -> Statements:
         policy=max(policies, key=list(Policy).index, default=None),
         notices=tuple(dict.fromkeys(notice for text in legal.values() for notice in notices_in(text))),
         faults=tuple(faults),
+        folder_notices=tuple(folder_notices),
     )
 
 
@@ -249,6 +247,12 @@ def _is_legal(path: str) -> bool:
     if folders in (["licenses"], ["licences"]):
         return not _CODE.search(name)
     return not folders and bool(_TERMS.fullmatch(name) or _NOTICES.fullmatch(name)) and not _CODE.search(name)
+
+
+def _licenses_a_folder(path: str) -> bool:
+    """Whether it may show whose code a folder holds, where the folder's name does not."""
+    *folders, name = _parts(path)
+    return bool(folders and _FOLDER_TERMS.fullmatch(name)) and not place_of(path).vendored
 
 
 def _licence(manifests: Mapping[str, forms.Manifest], legal: Mapping[str, str]) -> str | None:

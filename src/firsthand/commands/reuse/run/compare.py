@@ -43,9 +43,10 @@ def run_compare(options: CompareOptions) -> Comparison:
             files[name] = found
         else:
             skipped["too short"] += 1
-    return Comparison(
-        find_pairs(files, min_score, progress), len(files), dict(sorted(skipped.items())), min_score
-    )
+    pairs = find_pairs(files, min_score, progress)
+    paired = {name for pair in pairs for name in (pair.a, pair.b)}
+    aside = Counter(each.mark for name, each in files.items() if each.mark and name not in paired)
+    return Comparison(pairs, len(files) - aside.total(), dict(sorted((skipped + aside).items())), min_score)
 
 
 compare = with_keywords("compare", CompareOptions, run_compare)

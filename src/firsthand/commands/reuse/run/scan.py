@@ -169,8 +169,9 @@ def run_scan(options: ScanOptions) -> Scan:
         shelf = Shelf(readers, lasting, runner)
         files, incomplete = _files(records, shelf, skipped, warnings, progress)
         own = _without_inherited(ledger, records, files) if ledger is not None and files else files
-        edges = find_edges(repositories, own, progress, SharedHistory(records, files))
-        aside = set_aside(repositories, files)
+        arrivals = {seen: index.records[seen.repository].arrival(seen.commit) for seen, _ in own}
+        edges = find_edges(repositories, own, progress, SharedHistory(records, files), arrivals)
+        aside = set_aside(repositories, files, set(_ends(edges)))
         sources = shelf.sources(_ends(edges))
     warnings += [f"{each.name}: {fault}" for each in repositories for fault in each.statements.faults]
     if len(repositories) == 1:
