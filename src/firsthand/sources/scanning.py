@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from firsthand.sources.address import COMMON_TLDS, MAX_REFERENCE_CHARS
-from firsthand.sources.identifiers import ARXIV_ID, DOI_PREFIX, trim_end
+from firsthand.sources.identifiers import ARXIV_ID, DOI_PREFIX, can_be_credited, is_scholarly, trim_end
 from firsthand.sources.keys import source_key
 from firsthand.sources.named_works import (
     author_year_works,
@@ -167,6 +167,49 @@ def mentions(text: str, cues: Container[str] | None = None) -> Mentions:
     if not (works or handles or credits):
         return _NOTHING
     return Mentions(tuple(sorted(works)), handles, tuple(sorted(credits)))
+
+
+_TOKEN = re.compile(rf"{_IDENTIFIER.pattern}|\w(?:(?!\]\(|;\D)\S)*", re.I | re.A)
+_VERSION_WORD = re.compile(r"pre-?print|published|journal|version", re.I)
+_LABEL = re.compile(
+    rf"(?:{_VERSION_WORD.pattern}|doi|pmcid|pubmed|central|medline|arxiv|(?:bio|med)rxiv|epub|ecollection|ahead|of"
+    r"|print|indexed|for|available|at|as|in|on|now|later|first|the|url"
+    r"|\d{1,4}|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\W*",
+    re.I,
+)
+_NAME_REACH = 120
+_BEFORE_A_REFERENCE = re.compile(r"(?:[\s,.:(\[<–—-]|\b(?:doi|available at|at)\b){1,20}$", re.I)
+
+
+def same_works(text: str) -> Iterator[tuple[str, str]]:
+    """Pairs of keys that the text gives for one work, as a reference does: "doi:10.5555/ab1. PMID: 1234567".
+
+    Two identifiers are a pair if only labels and a date stand between them. Two of one kind are a list,
+    unless one is called the preprint or published version. A name pairs with the reference right after it.
+    """
+    run: dict[str, str] = {}  # by kind, the identifiers given side by side so far
+    is_a_version = False
+    for token in _TOKEN.finditer(text):
+        if _LABEL.fullmatch(token[0]):
+            is_a_version |= bool(_VERSION_WORD.match(token[0]))
+            continue
+        key = next(filter(can_be_credited, mentions(token[0]).works), "")
+        if key and (name := _work_named_before(text, token.start())):
+            yield name, key
+        kind = key.partition(":")[0]
+        if not is_scholarly(key) or (kind in run and not is_a_version):
+            run = {}
+        if is_scholarly(key):
+            yield from ((other, key) for other in list(run.values())[:1])
+            run[kind] = key
+        is_a_version = False
+
+
+def _work_named_before(text: str, end: int) -> str | None:
+    """The named work that would be lost with the last word before `end`."""
+    before = _BEFORE_A_REFERENCE.sub("", text[max(0, end - _NAME_REACH) : end])
+    named = {key for key in mentions(before).works if key.startswith("name:")}
+    return min(named.difference(mentions(before.rpartition(" ")[0]).works), default=None) if named else None
 
 
 def _addresses(text: str) -> Iterator[str]:

@@ -130,6 +130,15 @@ DECLINES = r"""\b(?:declin\w+|refus\w+)\ to\b|\b(?:no|for|not|n['’]t)\ (?:imme
 BACKGROUND = r"""\b(?:last\ (?:year|month|summer|winter|spring|autumn|fall)|earlier\ this\ (?:year|month)
     |previously|(?:years|months)\ ago|back\ in|at\ the\ time|separately|unrelated|meanwhile|elsewhere
     |in\ other\ news)\b"""
+SOLICITS = r"""(?:^\W*|[,;:!|–—-]\s+|\b(?:please|so)\ )
+    (?:(?:buy|subscribe|donate|join|pre-?order|sign\ up|try)\b
+        |(?:shop|order|book|get|grab|claim|download|follow|support|visit|check\ out)
+        \ (?:now|today|here|at|us|me|yours?|(?:my|our)(?!\ (?:\w+\ )?(?:report|story|study|paper|data)))\b)
+    |\d\ ?%\ off\b|\b(?:use|promo|discount|coupon|referral)\ code\b
+    |\bfree\ (?:trial|shipping|delivery|quote)\b
+    |\#(?:ad|sponsored|affiliate)\b|^\W*(?:ad|advert\w*|sponsored|promoted)(?::|\ by\b)
+    |\bbrought\ to\ you\ by\b"""
+"""An order to the reader that opens a clause, an offer, or an advert's label."""
 RUMOUR = r"\b(?:rumou?r\w*|unconfirmed|unverified|unsubstantiated|speculation)\b"
 HEARSAY = r"""\b(?:reportedly|allegedly|apparently|supposedly|rumou?r\w*|unconfirmed|(?:is|are)\ said\ to
     |reports?\ (?:says?|claims?|suggests?)|according\ to\ (?:\w+\ ){0,3}reports?)\b"""

@@ -47,6 +47,7 @@ EXTRAS = [
     "the Tarn Basin report",
 ]
 EXTRAS += [". I saw it myself.", ". The Valley Post reported it, citing Reuters."]
+EXTRAS += ["doi:10.5555/ab1", "PMID: 1234567", "doi:10.5555/ab1. PMID: 1234567"]
 SMALL_TALK = ["", "+1", "so true", "@ada thanks", "badan kefel", "👍"]
 
 
@@ -115,7 +116,7 @@ def piles(draw):
     def sometimes(chance, choices, otherwise=""):
         return dice.choice(choices) if dice.random() < chance else otherwise
 
-    footer = " ".join(dice.choices(WORDS, k=dice.randint(7, 18)))
+    footer = " ".join(dice.choices(WORDS, k=dice.randint(7, 18))) + dice.choice(["", "", ". We measured it."])
     texts, items = [passage(dice)], []
     for number in range(draw(st.integers(4, 18))):
         signed = passage(dice, 30) + dice.choice([" ", "\n", " -- "]) + footer

@@ -366,3 +366,106 @@ def test_an_outlet_is_no_relay_of_its_own_story():
     ]
     (graded,) = firsthand.grade([row | {"claim": claim} for row in rows], ignore=["rewrite"]).claims
     assert [(origin.source, origin.via) for origin in graded.origins] == [("Harbour Gazette", ())]
+
+
+WITNESS = "I watched the gates fail from the road."
+
+
+@pytest.mark.parametrize(
+    "advert",
+    [
+        "Get 20% off cellar pumps https://pumps.example/spring",
+        "The finest handmade candles in the county: https://wax.example/range",
+        "Lose weight fast with one odd trick!\nhttps://slim.example/trick",
+        "Subscribe for more dam news https://letters.example/tarn",
+        "Storm coming? Order yours today: https://sandbags.example/storm",
+        "Please donate to the storm fund https://give.example/tarn-dam",
+        "Sponsored by Brightside https://brightside.example/home",
+    ],
+)
+def test_an_adverts_link_is_no_source(advert):
+    claim = graded(WITNESS, f"{{}}. {advert}")
+    assert [origin.basis for origin in claim.origins] == ["own", "unsourced"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}. More here: https://floodline.example/a1",
+        "{}.\nhttps://floodline.example/a1",
+        "{}. The best local coverage so far is at https://floodline.example/a1",
+        "{}. Dreadful night for everyone living downstream https://floodline.example/a1/tarn-gates",
+        "{}. Download our full report: https://floodline.example/a1",
+        "{}. Details at https://floodline.example/a1. Buy my book at https://books.example/mine",
+    ],
+)
+def test_a_link_that_is_offered_for_the_claim_is_a_source(text):
+    (origin,) = graded(text).origins
+    assert origin.source.startswith("floodline.example/a1")
+
+
+def test_a_claim_about_an_offer_may_rest_on_the_offer():
+    said = "Hydroco gives 20% off to flooded homes"
+    assert graded(f"{said} https://floodline.example/a1", claim=said).origins[0].basis == "credited"
+
+
+DOI, PMID, PREPRINT = "doi:10.5555/gates", "PMID: 31234567", "arXiv:2101.00042"
+
+
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize(
+    ("one", "other", "both", "paths"),
+    [
+        (DOI, PMID, f"{DOI}. {PMID}.", 1),
+        (
+            DOI,
+            "https://pmc.ncbi.nlm.nih.gov/articles/PMC7654321/",
+            f"{DOI}. Epub 2021 Mar 4. {PMID}; PMCID: PMC7654321.",
+            1,
+        ),
+        (DOI, "https://pubmed.ncbi.nlm.nih.gov/31234567/", f"({PMID}, https://doi.org/10.5555/gates)", 1),
+        (PREPRINT, DOI, f"{PREPRINT}, now published as {DOI}", 1),
+        ("doi:10.1101/2021.01.02.123456", DOI, f"{DOI} (preprint: doi:10.1101/2021.01.02.123456)", 1),
+        ("as Okafor et al. (2020) found", DOI, f"Okafor et al. (2020), {DOI}", 1),
+        (DOI, PMID, f"{DOI} and {PMID}", 2),
+        (DOI, "doi:10.5555/other", f"{DOI}, doi:10.5555/other", 2),
+        ("as Okafor et al. (2020) found", DOI, f"Okafor et al. (2020) agree with {DOI}", 2),
+    ],
+)
+def test_references_that_an_item_gives_for_one_work_are_one(one, other, both, paths, dated):
+    rows = [f"{{}}, {reference}" for reference in (one, other, both)]
+    assert graded(*rows[:2], dated=dated).paths == 2
+    assert graded(*rows, dated=dated).paths == paths
+
+
+def test_a_paper_is_one_with_those_that_cite_its_other_identifier():
+    rows = (
+        {"content": "{}.", "url": "https://doi.org/10.5555/gates"},
+        f"{{}}, {PMID}",
+        f"{{}}, {PMID} {DOI}",
+    )
+    assert (graded(*rows).paths, graded(*rows, rule_version=1).paths) == (1, 2)
+
+
+COMMENTS = (
+    "Well, here is something that the county will be arguing about for many months, mark these words.",
+    "Sharing for my cousins abroad, who keep asking what on earth is going on back home lately.",
+    "Somebody ought to resign over this, though knowing our politicians nobody ever actually will.",
+    "Grim reading over breakfast today, especially for anyone with a house close to that river.",
+)
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "claim", "origins"),
+    [
+        ("We measured the flow below the spillway all night and it tripled.", CLAIM, 1),
+        ("We measured the flow below the spillway all night and it tripled.", "", 1),
+        ("Both gates of the Tarn dam failed at the height of the storm.", CLAIM, 1),
+        ("Tarn Dam Watch is run by volunteers from the three villages of the valley.", CLAIM, 4),
+    ],
+)
+def test_a_paragraph_pasted_under_comments_is_no_footer(paragraph, claim, origins):
+    rows = [f"{comment}\n{paragraph}" for comment in COMMENTS]
+    found = graded(*rows, claim=claim)
+    assert (found.paths, found.paths_at_most) == (1, origins)
+    assert graded(*rows, claim=claim, rule_version=1).paths == 4

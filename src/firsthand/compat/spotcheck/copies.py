@@ -143,15 +143,20 @@ def is_notice(found: Overlap) -> bool:
     return is_framed(found) and len(NOTICE.findall(passage_of(found))) * WORDS_PER_NOTICE >= len(found.run)
 
 
-def partial_copies(texts: dict[int, Text], version: int) -> Pairs:
-    """The pairs that share enough, and more than boilerplate and stock phrases."""
+def partial_copies(texts: dict[int, Text], telling: list[list[str]], version: int) -> Pairs:
+    """The pairs that share enough, and more than boilerplate and stock phrases.
+
+    `telling` has each text's sentences that say the claim or show evidence, which are never boilerplate.
+    """
     compared = {pair: overlap_of(texts[pair[0]], texts[pair[1]]) for pair in candidate_pairs(texts)}
     sharing = {pair: found for pair, found in compared.items() if shares_enough(found, version)}
     copiers = {later for (later, _), found in sharing.items() if not is_framed(found)}
     kept = {}
     for (later, earlier), found in sharing.items():
         others = {pair: other for pair, other in sharing.items() if pair[1] == earlier}
-        if not is_notice(found) and not is_footer(found, texts[earlier], others, copiers):
+        is_boilerplate = is_notice(found) or is_footer(found, texts[earlier], others, copiers)
+        sentences = telling[later if found.later_is_shorter else earlier]
+        if not is_boilerplate or any(sentence in passage_of(found) for sentence in sentences):
             kept[later, earlier] = found
     witnesses = texts.keys() - {later for later, _ in kept}  # only texts that copy nothing show what is stock
     holders = Counter(shingle for number in witnesses for shingle in set(texts[number].shingles))

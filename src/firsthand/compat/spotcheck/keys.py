@@ -10,11 +10,12 @@ import numpy as np
 from firsthand.commands.grade.rule.backing import quotation_keys
 from firsthand.commands.grade.rule.basis import MOST_ON_ONE_SUBJECT, Bases, declared_footings
 from firsthand.commands.grade.rule.compared_text import compared_text
-from firsthand.commands.grade.rule.relevance import is_stated
+from firsthand.commands.grade.rule.relevance import is_stated, telling_sentences
 from firsthand.commands.grade.rule.rings import RingVoice, ring_entries
+from firsthand.commands.grade.rule.same_works import one_key_each
 from firsthand.commands.grade.rule.versions import RuleVersion
 from firsthand.compat.spotcheck.order import Row
-from firsthand.model import Item, Items
+from firsthand.model import Item, Items, Stance
 from firsthand.sources.accounts import authors_and_publisher, credited_handles
 from firsthand.sources.keys import source_key
 from firsthand.sources.parties import credits_by_label, own_credits, party_keys, publisher_key
@@ -33,6 +34,9 @@ def keyed_rows(items: Items, rule: RuleVersion, rings: Iterable[RingVoice] = ())
     named = [mentions(compared_text(item.content, item.title)) for item in listed]
     credited = credits_by_label(key for found in named for key in found.credits)
     in_rings = ring_entries(items.author, items.claim, rings)
+    sides = [(item.claim, item.stance or Stance.FOR) for item in listed]
+    texts = [compared_text(item.content, item.title) for item in listed]
+    same = one_key_each(zip(sides, texts, strict=True)) if rule.joins_references else {}
     rows = []
     for row, (item, found) in enumerate(zip(listed, named, strict=True)):
         authors, publisher = party_keys(item.author), publisher_key(item.publisher, item.url)
@@ -42,9 +46,10 @@ def keyed_rows(items: Items, rule: RuleVersion, rings: Iterable[RingVoice] = ())
             handles = credited_handles(compared_text(item.content, item.title), handles)
         site = publisher_key("", item.url) if item.publisher else None
         parties = filter(None, (*authors, publisher, site))
+        own = source_key(item.url) or ""
         keys = {
-            "is": [source_key(item.url) if item.url else None],
-            "cites": found.works,
+            "is": [same.get((sides[row], own), own)],
+            "cites": {same.get((sides[row], key), key) for key in found.works},
             "handles": handles,
             "credits": found.credits,
             "credited_as": {key for party in parties for key in own_credits(party, credited)},
@@ -75,6 +80,7 @@ def _shown(bases: Bases, row: int) -> Row:
     and quotations are matched by `name_keys` and `quotation_keys`.
     """
     group, declared = bases.alone(row), row in bases.declared
+    item = bases.items[row]
     names = [*group.names, *(name for each in group.backing.grounds for name in (*each.chain, *each.also))]
     read = {
         "backing": json.loads(json.dumps(asdict(group.backing))),
@@ -84,6 +90,7 @@ def _shown(bases: Bases, row: int) -> Row:
         "source": group.given and group.given.source,
         "declared": declared,
         "speaks": declared or bool(bases.backings[row].grounds or bases.backings[row].quotations),
+        "telling": telling_sentences(compared_text(item.content, item.title), item.claim),
         "claim_is_stated": is_stated(bases.items.claim[row]),
         "name_keys": {name: list(map(sorted, name_keys(name))) for name in names},
         "quotation_keys": {each: quotation_keys(each) for each in group.backing.quotations},

@@ -7,14 +7,14 @@ from firsthand.compat.spotcheck.order import Row, citations, keys_of, time_order
 from firsthand.compat.spotcheck.words import Text, read_text
 
 
-def text_links(texts: list[Text], version: int) -> list[list[tuple[int, bool]]]:
+def text_links(texts: list[Text], telling: list[list[str]], version: int) -> list[list[tuple[int, bool]]]:
     """For each text, strongest first: an earlier one that it copies, and whether it holds most of that."""
     links: list[list[tuple[int, bool]]] = [[] for _ in texts]
     first_with: dict[tuple[str, ...], int] = {}
     for number, text in enumerate(texts):
         if text.substantial and first_with.setdefault(text.wording, number) != number:
             links[number].append((first_with[text.wording], True))
-    pairs = partial_copies({number: texts[number] for number in first_with.values()}, version)
+    pairs = partial_copies({number: texts[number] for number in first_with.values()}, telling, version)
     share = {pair: len(found.shared) / found.shorter.size for pair, found in pairs.items()}
     for later, earlier in sorted(pairs, key=lambda pair: (-share[pair], pair[1])):
         links[later].append((earlier, len(pairs[later, earlier].shared) >= COPY_SHARE * texts[earlier].size))
@@ -98,7 +98,7 @@ def find_groups(
     ]
 
     # 3 and 4. Link, and follow the strongest link: a circle, then text, then what is declared.
-    copied = text_links(texts, version)
+    copied = text_links(texts, [row.get("shows", {}).get("telling", []) for row in rows], version)
     parent = declared_links(rows, explains, version)
     parent |= {number: links[0][0] for number, links in enumerate(copied) if links}
     parent |= {ids.index(name): ids.index(citing) for name, citing in circular.items()}

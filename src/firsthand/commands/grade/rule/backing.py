@@ -16,7 +16,7 @@ from firsthand.commands.grade.rule.relevance import (
     Sentences,
     is_stated,
 )
-from firsthand.sources.identifiers import can_be_credited
+from firsthand.sources.identifiers import can_be_credited, is_primary
 from firsthand.sources.parties import publisher_key
 from firsthand.sources.scanning import mentions
 from firsthand.text import credit_words, credits, own_evidence
@@ -120,6 +120,8 @@ def read_backing(
         if is_worth_reading and (not _DECLINES.search(written) or _DECLINES.search(claim)):
             sentence = sentences.weighed(n)
             found = list(_grounds(sentence, opening, claim, personal, lived, hearsay))
+            if any(map(_is_a_link, found)) and sentences.links_elsewhere(n):
+                found = [ground for ground in found if not _is_a_link(ground)]
             grounds += found
             if not mixed and sentence.weight >= MIN_WEIGHT:
                 quotations |= dict.fromkeys(sentence.quotations, any(ground.chain for ground in found))
@@ -145,6 +147,11 @@ def quotation_keys(quotation: str) -> list[str]:
         return []
     said = words(quotation)[: 10 * _QUOTATION_RUN]
     return [" ".join(said[at : at + _QUOTATION_RUN]) for at in range(max(1, len(said) - _QUOTATION_RUN + 1))]
+
+
+def _is_a_link(ground: Ground) -> bool:
+    """One that might lead anywhere, as a paper's or a named work's cannot."""
+    return ground.how is How.WORK and not (is_primary(ground.chain[0]) or ground.chain[0].startswith("name:"))
 
 
 def _subject(sentences: Sentences, grounds: Sequence[Ground]) -> tuple[str, ...]:

@@ -15,7 +15,9 @@ from functools import cache
 import numpy as np
 
 from firsthand.commands.grade.rule.compared_text import Wording, texts_of
+from firsthand.commands.grade.rule.relevance import telling_sentences
 from firsthand.commands.grade.rule.tracing import Bools, Ints
+from firsthand.commands.grade.rule.versions import RuleVersion
 from firsthand.matching.first_seen import Keyed, are_common, candidates
 from firsthand.matching.overlap import Overlaps, Shared, compare, passages
 from firsthand.model import Items
@@ -53,12 +55,15 @@ NOTICE = re.compile(
 SET_APART = re.compile(r"(?:\n|--|[—|~])\W*$")
 
 
-def find_boilerplate(pairs: Overlaps, sizes: Ints, items: Items, variants: bool) -> tuple[Bools, list[str]]:
+def find_boilerplate(
+    pairs: Overlaps, sizes: Ints, items: Items, rule: RuleVersion
+) -> tuple[Bools, list[str]]:
     """Which pairs share nothing but boilerplate, and for each of those the passage.
 
     The shared words must open or close both texts, around a body of each one's own. They are boilerplate
     if they read as a notice, or if they close several texts that copy nothing else and are nobody's whole
-    text. A shared opening alone is not: that is how a wire story is usually reused.
+    text. A shared opening alone is not: that is how a wire story is usually reused. From version 2,
+    neither is a passage that says the claim or shows evidence: that is a paragraph pasted under a comment.
     """
     size = sizes[pairs.shorter]
     edges = pairs.head + pairs.tail
@@ -75,7 +80,7 @@ def find_boilerplate(pairs: Overlaps, sizes: Ints, items: Items, variants: bool)
 
     where = np.flatnonzero(framed)
     runs = list(zip(pairs.run_start[where].tolist(), pairs.run_length[where].tolist(), strict=True))
-    shared = list(passages(texts_of(items, pairs.shorter[where].tolist()), runs, variants))
+    shared = list(passages(texts_of(items, pairs.shorter[where].tolist()), runs, rule.sees_variation))
     notices = np.array(list(map(len, map(cache(NOTICE.findall), shared))), dtype=np.int64)
     found = np.zeros(len(framed), np.bool_)
     found[where] = notices * WORDS_PER_NOTICE >= pairs.run_length[where]
@@ -83,6 +88,14 @@ def find_boilerplate(pairs: Overlaps, sizes: Ints, items: Items, variants: bool)
     long = np.flatnonzero((footer & ~found)[where])
     for place, text in zip(long.tolist(), texts_of(items, pairs.earlier[where[long]].tolist()), strict=True):
         found[where[place]] = _is_set_apart(shared[place], text)
+    tells = cache(telling_sentences)  # one footer closes many texts, and few of those need be read
+    places = np.flatnonzero(found[where] & rule.reads_boilerplate)
+    rows = dict(zip(places.tolist(), pairs.shorter[where[places]].tolist(), strict=True))
+    rows = {place: row for place, row in rows.items() if tells(shared[place], items.claim[row])}
+    for (place, row), text in zip(rows.items(), texts_of(items, list(rows.values())), strict=True):
+        found[where[place]] = not any(
+            each in shared[place] for each in telling_sentences(text, items.claim[row])
+        )
     return found, [passage for passage, hit in zip(shared, found[where], strict=True) if hit]
 
 
@@ -143,7 +156,7 @@ def find_copies(items: Items, wording: Wording, order: Ints) -> Copies:
     firsts = rows[~repeat]
     pairs, shared = _overlaps(wording, firsts)
     variants = wording.rule.sees_variation
-    framed, notices = find_boilerplate(pairs, wording.size, items, variants)
+    framed, notices = find_boilerplate(pairs, wording.size, items, wording.rule)
     boilerplate = list(zip(pairs.later[framed].tolist(), notices, strict=True))
     # Copies are no witnesses of what is stock, or a much-copied text would stop counting as copied.
     witnesses = firsts[~np.isin(firsts, pairs.later[~framed])]

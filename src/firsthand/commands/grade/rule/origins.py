@@ -19,6 +19,7 @@ from firsthand.commands.grade.rule.declared import Declared, Known, Linker, decl
 from firsthand.commands.grade.rule.link_evidence import excerpt
 from firsthand.commands.grade.rule.links import LinkTable
 from firsthand.commands.grade.rule.order import Ordering, by_time, works_first
+from firsthand.commands.grade.rule.same_works import with_one_key_each
 from firsthand.commands.grade.rule.tracing import KINDS, NOBODY, Bools, Ints, Tracing
 from firsthand.commands.grade.rule.versions import RuleVersion
 from firsthand.model import Flag, Items, LinkKind, Progress, Stance
@@ -137,6 +138,8 @@ def _trace(
     side = 3 * group + against + 2 * neutral
     wording = read_wording(items, side, rule, runner, progress)
     sources = read_sources(wording.named, items.url, known)
+    if rule.joins_references:
+        sources = with_one_key_each(sources, items, side)
     order = by_time(items, side, sources, wording.length)
     ordering = Ordering(order) if LinkKind.SOURCE in ignore else works_first(order, side, sources)
     order, rank = ordering.order, np.argsort(ordering.order)

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from firsthand.text import credit_words
+from firsthand.text.own_evidence import shows_own_evidence
 from firsthand.text.sentences import Span, sentence_spans
-from firsthand.text.words import terms
+from firsthand.text.words import listed, terms
 
 READ_CHARACTERS = 6000  # from the start of a text; a quarter as many are read on each side of a passage
 _LEAD_CHARACTERS = 1200
@@ -24,6 +25,7 @@ _CLAIM_TERMS = 3  # a claim with fewer is only a label
 _NAME_SHARE = 0.6  # a story names its subject all the way through, so a name says less than another word
 _NEIGHBOUR_SHARE = {True: 0.7, False: 0.3}  # by whether a sentence is a quotation or leans on its neighbour
 _LINE_WEIGHT = 0.5
+_POINTER_TERMS = 2  # so few words before a link only point to it, as "More here" does
 
 _QUOTATION = re.compile(
     r"[\"“]([^\"“”\n]{1,1200})(?:[\"”]|$)|(?<![^\s(])['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,1200})['’]"
@@ -42,6 +44,13 @@ _YEAR = re.compile(r"\b(?:[Ii]n|since|from) (1[89]\d\d|20\d\d)\b")
 _SOURCE_LINE = re.compile(
     r"\W*(?:sources?\b(?! [a-z]+ [a-z])|via\b|h/t\b|\w+ \w+ (?:was )?(?:originally|first) ).{1,200}$", re.I
 )
+_AROUND_A_SENTENCE = " \t\"'“”‘’()[]>*_.,;:!?…-–—"
+_LINK = re.compile(r"(?<!\S)(?=\S*/)\S+")
+_POINTS_TO_A_WORK = frozenset(
+    terms(" ".join((*credit_words.WORKS, *credit_words.PUBLICATIONS)))
+    + terms(" ".join(listed("source details video footage photo picture thread read watch evidence proof")))
+)
+_SOLICITS = re.compile(credit_words.SOLICITS, re.X | re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +70,16 @@ class RelevantSentence:
 def is_stated(claim: str) -> bool:
     """Whether a claim says something, and is not only a label for its items."""
     return bool(_claim_terms(claim))
+
+
+def telling_sentences(text: str, claim: str) -> list[str]:
+    """Those that say the claim or show their writer's evidence, less the marks around them."""
+    subject = _claim_terms(claim)
+    return [
+        sentence.strip(_AROUND_A_SENTENCE)
+        for sentence in (text[start:end][:_SENTENCE_CHARACTERS] for start, end in sentence_spans(text))
+        if (subject and _share_in(sentence, subject) == 1) or shows_own_evidence(sentence, personal=True)
+    ]
 
 
 class Sentences:
@@ -107,6 +126,31 @@ class Sentences:
         leads = is_line or place < LEAD_SENTENCES
         return RelevantSentence(written, unquoted, quotations, about, weight, leads, is_aside, is_off_topic)
 
+    def links_elsewhere(self, n: int) -> bool:
+        """Whether a sentence's address is offered for something other than the claim, as an advert's is.
+
+        It is if the words that bring it in ask the reader to buy, join or give. It is too if they are on
+        another subject, do not point to a report, and the address has none of the claim's words either.
+        """
+        written = self.texts[n]
+        label = _LINK.sub(" ", written)
+        if label == written:
+            return False
+        if n and not terms(label):  # an address that stands alone belongs to the sentence before it
+            label = _LINK.sub(" ", self.texts[n - 1])
+        asks = _SOLICITS.search(label)
+        if asks and not self._is_passage(n) and not _SOLICITS.search(self._claim):
+            return True
+        if not is_stated(self._claim) or not self._is_worded or self._is_passage(n):
+            return False
+        said = set(terms(label))
+        return (
+            len(said) > _POINTER_TERMS
+            and said.isdisjoint(_POINTS_TO_A_WORK)
+            and self._subject.keys().isdisjoint((*said, *terms(written)))
+            and not _SOURCE_LINE.match(written)
+        )
+
     def _is_background(self, n: int, unquoted: str) -> bool:
         if n and self._share(n) < 0.6 and any(year not in self._claim for year in _YEAR.findall(unquoted)):
             return True
@@ -119,12 +163,8 @@ class Sentences:
         return bool(self._passages) and any(start < last and first < end for first, last in self._passages)
 
     def _share(self, n: int) -> float:
-        """How much of the claim a sentence has, where half of it, or four words, is all."""
         if n not in self._shares and 0 <= n < len(self.texts):
-            subject = self._subject
-            held = sum(subject[term] for term in sorted(subject.keys() & terms(self.texts[n])))
-            enough = min(4, max(2, sum(subject.values()) / 2))
-            self._shares[n] = 1 if self._is_passage(n) else min(1, held / enough)
+            self._shares[n] = 1 if self._is_passage(n) else _share_in(self.texts[n], self._subject)
         return self._shares.get(n, 0)
 
     @cached_property
@@ -145,6 +185,12 @@ class Sentences:
         return [
             found for start, end in self._windows for found in _QUOTATION.finditer(self._text, start, end)
         ]
+
+
+def _share_in(sentence: str, subject: dict[str, float]) -> float:
+    """How much of the claim a sentence has, where half of it, or four words, is all."""
+    held = sum(subject[term] for term in sorted(subject.keys() & terms(sentence)))
+    return min(1, held / min(4, max(2, sum(subject.values()) / 2)))
 
 
 def _unquoted(

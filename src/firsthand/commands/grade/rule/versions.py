@@ -18,6 +18,8 @@ class RuleVersion:
     compares_meaning: bool = False  # it has the `rewrite` link
     needs_basis: bool = False  # only an origin that shows what it rests on is a path
     leaves_out_totals: bool = False  # a table's own total or average is not graded
+    reads_boilerplate: bool = False  # a passage that says the claim, or shows evidence, is never boilerplate
+    joins_references: bool = False  # those that an item gives side by side, as a DOI and a PMID, are one work
 
 
 V3 = RuleVersion("v3", "ccsi/evidence-collapse", 3)
@@ -32,6 +34,8 @@ ORIGINS_2 = RuleVersion(
     compares_meaning=True,
     needs_basis=True,
     leaves_out_totals=True,
+    reads_boilerplate=True,
+    joins_references=True,
 )
 
 VERSIONS = {(rule.id, rule.version): rule for rule in (ORIGINS_1, ORIGINS_2, V3)}
