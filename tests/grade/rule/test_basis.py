@@ -338,8 +338,8 @@ def test_real_stories_get_their_number_of_origins(data):
 
     stories = relays.stories()
     found = relays.score(stories, relays.graded(stories, ignore=["rewrite"]))
-    assert found["one"] >= 6 and found["several"] >= 5
-    assert found["together"] > 0.7 and found["apart"] > 0.5
+    assert found["one"] == 7 and found["several"] >= 5
+    assert found["together"] > 0.75 and found["apart"] > 0.5
 
 
 def test_no_real_article_names_a_source_that_is_not_in_its_words(data):
@@ -469,3 +469,16 @@ def test_a_paragraph_pasted_under_comments_is_no_footer(paragraph, claim, origin
     found = graded(*rows, claim=claim)
     assert (found.paths, found.paths_at_most) == (1, origins)
     assert graded(*rows, claim=claim, rule_version=1).paths == 4
+
+
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize(
+    ("one", "other", "paths"),
+    [("Floodline reported", "the Valley Courier reported", 1), ("Ines Varga said", "Tomas Holm said", 2)],
+)
+def test_relays_that_translate_one_quotation_differently_are_one(one, other, paths, dated):
+    rows = (
+        f'{{}} with a "dreadful grinding noise", {one}.',
+        f'{{}} amid "dreadful grinding sounds", {other}.',
+    )
+    assert graded(*rows, dated=dated).paths == paths

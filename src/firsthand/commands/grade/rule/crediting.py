@@ -96,6 +96,12 @@ def _is_an_outlet(ground: Ground) -> bool:
     return ground.how in (How.REPORT, How.SOURCES) and not ground.made
 
 
+def _reworded(keys: Sequence[str]) -> list[str]:
+    """A short quotation with any one word left open, since each relay may translate it in its own way."""
+    said = keys[0].split() if len(keys) == 1 else []
+    return [" ".join([*said[:at], "*", *said[at + 1 :]]) for at in range(len(said))]
+
+
 def _ties_a_pile(group: ItemGroup, ground: Ground) -> bool:
     """An article's speaker may be speaking on anything, and to any number of reporters."""
     return ground.leads and not (group.backing.subject and ground.how is How.STATEMENT and not ground.made)
@@ -203,7 +209,10 @@ class _Side:
 
     def _quotations(self, group: ItemGroup) -> Iterator[tuple[str, str]]:
         if not self._is_mixed and not group.given and not (group.ground and group.ground.how is How.WITNESS):
-            yield from ((key, each) for each in group.backing.quotations for key in quotation_keys(each))
+            is_relay = group.ground is not None and group.ground.how is How.REPORT and not group.ground.made
+            for each in group.backing.quotations:
+                keys = quotation_keys(each)
+                yield from ((key, each) for key in (*keys, *(_reworded(keys) if is_relay else ())))
 
     def _ties(
         self, group: ItemGroup, grounds: Sequence[Ground]
