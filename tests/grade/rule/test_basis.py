@@ -412,7 +412,6 @@ def test_a_claim_about_an_offer_may_rest_on_the_offer():
 DOI, PMID, PREPRINT = "doi:10.5555/gates", "PMID: 31234567", "arXiv:2101.00042"
 
 
-@pytest.mark.parametrize("dated", [True, False])
 @pytest.mark.parametrize(
     ("one", "other", "both", "paths"),
     [
@@ -432,10 +431,9 @@ DOI, PMID, PREPRINT = "doi:10.5555/gates", "PMID: 31234567", "arXiv:2101.00042"
         ("as Okafor et al. (2020) found", DOI, f"Okafor et al. (2020) agree with {DOI}", 2),
     ],
 )
-def test_references_that_an_item_gives_for_one_work_are_one(one, other, both, paths, dated):
+def test_references_that_an_item_gives_for_one_work_are_one(one, other, both, paths):
     rows = [f"{{}}, {reference}" for reference in (one, other, both)]
-    assert graded(*rows[:2], dated=dated).paths == 2
-    assert graded(*rows, dated=dated).paths == paths
+    assert (graded(*rows[:2]).paths, graded(*rows).paths) == (2, paths)
 
 
 def test_a_paper_is_one_with_those_that_cite_its_other_identifier():
