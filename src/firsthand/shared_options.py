@@ -47,7 +47,10 @@ class ReadingText(Options):
 class ReadingTables(ReadingText):
     columns: Annotated[
         Mapping[str, str] | None,
-        columns_option("id, claim, content, title, author, thread, url, time, publisher, funder, stance"),
+        columns_option(
+            "id, claim, content, title, author, thread, url, time, publisher, funder, stance, basis, "
+            "basis_source"
+        ),
     ] = None
     date_order: Annotated[
         Literal["dmy", "mdy"] | None,

@@ -153,7 +153,7 @@ def retract(
     reason
         Why, for the log. It is needed.
     claim
-        Retract the item in this claim only.
+        Retract the item in this claim only. It is needed where the id names different items or verdicts.
     undo
         Take back the retraction of an item or an address, or reinstate a verdict.
     """
@@ -175,7 +175,7 @@ def overrule(
     writer: Writer = None,
     flags: LedgerFlags = DEFAULT_LEDGER,
 ) -> ExitStatus:
-    """Rule that two items are, or are not, one origin.
+    """Rule that two items are, or are not, one origin. They must not have opposite stances.
 
     Parameters
     ----------

@@ -1,4 +1,9 @@
-"""A `Runner` on Dask. Every value is the result of a task, so what a lost worker held is computed again."""
+"""A `Runner` on Dask. Every value is the result of a task, so what a lost worker held is computed again.
+
+Input larger than the workers' memory is spilled to disk, which is slow, so a worker's `--local-directory`
+should be on a fast one. Scheduling grows with the square of the input. A step that kills four workers in a
+row ends the command. Formats other than CSV and JSON fetch a large result's items a few at a time.
+"""
 
 import threading
 import time

@@ -63,7 +63,8 @@ class Grading(ReadingTables):
         str | None,
         Option(
             _GRADING,
-            "Find the items on this claim, put each for or against it, and grade only those.",
+            "Find the items on this claim, put each for or against it, and grade only those. It ignores a "
+            "stance column, and does not go with --by, --claim, --cluster, --require-provenance or --rule v3.",
             "SENTENCE",
             who=ANYONE,
             max_characters=1000,
@@ -73,7 +74,8 @@ class Grading(ReadingTables):
         bool,
         Option(
             _GRADING,
-            "Find the claims that are going round, and rank them by many echoes on few origins.",
+            "Find the claims that are going round, and rank them by many echoes on few origins. It has "
+            "the same restrictions as --about.",
             who=ANYONE,
         ),
     ] = False
@@ -134,7 +136,8 @@ class Grading(ReadingTables):
         str | datetime | None,
         Option(
             _GRADING,
-            "Take the ledger as it stood then, such as 2026-03-01T14:30Z.",
+            "Take the ledger as it stood then, such as 2026-03-01T14:30Z. With no zone it is UTC, and a bare "
+            "date means the end of that day.",
             "TIME",
             who=SETTINGS | REQUEST,
         ),
@@ -167,7 +170,8 @@ class GradeOptions(Grading):
         Cluster | None,
         Option(
             _GRADING,
-            f"Read and grade on the workers of {CLUSTERS}",
+            f"Read and grade on the workers of {CLUSTERS} It reads files only, and does not go with --rings, "
+            "--value or --require-provenance.",
             "ADDRESS",
             keyword_help=f"Read and grade on the workers of {CLUSTERS} A `distributed.Client` will do "
             "too. The workers keep the texts, and a local cluster runs, until nothing refers to the grade "

@@ -2,6 +2,9 @@
 
 It is read off a grade and changes no count. Times are the items' own word. Where they give no order, nothing
 is first. Only a bounded number of links is read, and the story says how many were not.
+
+A change is measured against the credited source if that is in the input, and otherwise against the earlier
+item of the link. Fair rounding is no change, and negations are read only in copied words.
 """
 
 from collections import Counter

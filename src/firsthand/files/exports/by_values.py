@@ -1,4 +1,7 @@
-"""Which field a column could be, going by its first values, where its name is none that is known."""
+"""Which field a column could be, going by its first values, where its name is none that is known.
+
+The date of an account, an edit or a download is never taken for an item's time.
+"""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,8 @@
-"""xlsx: the sheet that holds the table, with its links and dates."""
+"""xlsx: the sheet that holds the table, with its links and dates.
+
+A `HYPERLINK` formula is a link, and any other gives the value last saved. A cell merged downwards fills each
+of its rows.
+"""
 
 import io
 import re

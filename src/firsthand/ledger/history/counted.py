@@ -1,4 +1,8 @@
-"""What a grade is to count, given a ledger's holdings: its own items, or a file's."""
+"""What a grade is to count, given a ledger's holdings: its own items, or a file's.
+
+A decision holds for the items that had its ids at the time, and for what replaces them. Within one grade, an
+overrule holds in every claim that has both ids.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,8 @@
-"""Finds the claims that are going round in a pile, and words each with one of the pile's sentences."""
+"""Finds the claims that are going round in a pile, and words each with one of the pile's sentences.
+
+A claim needs two authors and, in a pile of many threads, two threads. Greetings, questions and calls to act
+are no claims. Nor is what a few accounts post again and again, which is spam, though `--about` finds it.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,9 @@
-"""A claim's figure with one voice per origin, and its veridicality score."""
+"""A claim's figure with one voice per origin, and its veridicality score.
+
+Of the score's features, E is 1 - 1/n for n paths, or roots if those are fewer. P is the share present of
+source id or address, artifact hash, builder or valid signature, time and evidence class, averaged over the
+origins' first items. C is the origins against the claim or outlying, over the others, and at most 1.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

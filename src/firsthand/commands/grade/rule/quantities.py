@@ -1,4 +1,8 @@
-"""Figures as people type them. One that could be read in two ways is refused, never guessed."""
+"""Figures as people type them. One that could be read in two ways is refused, never guessed.
+
+`1,200` is 1200 and `1.200` is 1.2, unless another figure has a decimal comma. A bare number takes its claim's
+unit, except beside `5m` (metres or millions) or, if it is at most 1, beside a percentage.
+"""
 
 import math
 import re
