@@ -64,7 +64,8 @@ class Grading(ReadingTables):
         Option(
             _GRADING,
             "Find the items on this claim, put each for or against it, and grade only those. It ignores a "
-            "stance column, and does not go with --by, --claim, --cluster, --require-provenance or --rule v3.",
+            "stance column, and does not go with --by, --claim, --cluster, --require-provenance or "
+            "--rule v3.",
             "SENTENCE",
             who=ANYONE,
             max_characters=1000,

@@ -1,7 +1,4 @@
-"""Which field a column could be, going by its first values, where its name is none that is known.
-
-The date of an account, an edit or a download is never taken for an item's time.
-"""
+"""Which field a column could be, going by its first values, where its name is none that is known."""
 
 import re
 from collections.abc import Iterable

@@ -2,9 +2,6 @@
 
 A repost needs no field of its own. Its text holds the original's address, which is a `source` link, and its
 `basis` credits the original's author. So rules, ledgers and bundles treat it as they do any other item.
-
-That holds where the original is outside the input. Other reposts and quotes are `unsourced`, so that a rumour
-gains no source by being passed on.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence

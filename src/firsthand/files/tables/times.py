@@ -304,7 +304,8 @@ def _doubtful_zones(seconds: dict[str, float], order: DateOrder | None) -> dict[
 
 def require_sure_order(tables: Sequence[Table], times: Sequence[float | None]) -> None:
     """Refuses a zone's name whose other meaning would change which row came first."""
-    doubts, start = {}, 0
+    doubts: dict[int, tuple[str, Table, int]] = {}
+    start = 0
     for table in tables:
         doubts |= {start + index: (name, table, index) for index, name in table.doubtful_zones.items()}
         start += len(table)
