@@ -1,4 +1,8 @@
-"""Accounts: the one in a platform's address, a generic one such as `admin`, and those that a text credits."""
+"""Accounts: the one in a platform's address, a generic one such as `admin`, and those that a text credits.
+
+One name on two platforms is taken for one author. A subreddit or a Facebook group has no account, since
+anyone can write there. The cues for a credited @name are mostly English.
+"""
 
 import re
 from urllib.parse import unquote

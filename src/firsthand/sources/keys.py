@@ -1,4 +1,9 @@
-"""One key for every spelling of a work. What might tell two works apart is kept."""
+"""One key for every spelling of a work. What might tell two works apart is kept.
+
+The scheme, `www.`, mobile and AMP forms, index pages, tracking parameters, parameter order and section
+anchors are dropped. The path's case, other parameters, a port and a route after `#` stay. Like headlines in
+two sites' addresses do not prove one story, so reprints are left to the `text` link.
+"""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""Keys for authors, publishers and funders. Nobody in particular has no key."""
+"""Keys for authors, publishers and funders. Nobody in particular has no key.
+
+A leading "By", `@` or `u/` is no part of a name, but other punctuation is: `bot_1` and `bot1` are two.
+"Ada Lund, Bo Berg" is two people and "Lund, Ada" is one. A well-known outlet and its site have one key.
+"""
 
 import re
 import unicodedata

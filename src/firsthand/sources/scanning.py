@@ -2,6 +2,10 @@
 
 Every post passes through here, so each pattern starts with a literal or waits behind a substring test,
 and none looks more than a fixed distance from where it starts.
+
+File paths, API endpoints, placeholders, reaction images, licence links, "The study" and "Dune (2021)" are no
+works. E-mail addresses, decorators, package scopes, `@everyone` and fenced code hold no handles. Named works
+and credits are read in English only, and a credit does not say which of its originator's surveys is meant.
 """
 
 import re

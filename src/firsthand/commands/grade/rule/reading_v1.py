@@ -1,6 +1,6 @@
 """How version 1 of the `origins` rule reads numbers and negation. Stored bundles depend on every detail.
 
-Nothing else may use this module: later versions, `check` and `falsify` read through `core.text`.
+Nothing else may use this module: later versions, `check` and `falsify` read through `firsthand.text`.
 """
 
 import re

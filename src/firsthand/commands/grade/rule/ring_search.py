@@ -1,4 +1,8 @@
-"""Rings as a grade needs them: who counts once, and a reason that a reader can look up in the events."""
+"""Rings as a grade needs them: who counts once, and a reason that a reader can look up in the events.
+
+A ring's items link however far apart in time they are. Unrelated bots that all answer each new thread at
+once do act together, and are found.
+"""
 
 from dataclasses import replace
 from datetime import UTC, datetime

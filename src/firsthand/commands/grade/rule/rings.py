@@ -1,4 +1,4 @@
-"""What a grade asks of the search for rings, and what it is told. `core.coordination` does the search."""
+"""What a grade asks of the search for rings, and what it is told. `commands.rings` does the search."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

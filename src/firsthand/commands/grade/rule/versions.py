@@ -23,6 +23,7 @@ class RuleVersion:
 
 
 V3 = RuleVersion("v3", "ccsi/evidence-collapse", 3)
+# Version 1 makes its `credit` link item by item, from `sources/named_works.py`, and not between groups.
 ORIGINS_1 = RuleVersion("origins", "firsthand/origins", 1)
 ORIGINS_2 = RuleVersion(
     "origins",
