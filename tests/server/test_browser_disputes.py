@@ -160,3 +160,11 @@ def test_a_second_clone_opens_no_dispute_and_a_long_passage_can_be_read_whole(vi
     assert reuse.scan(clones, ledger=site.ledger, fail_on=["copy"]).gate == "pass"
     page.reload()
     assert page.locator("main").inner_text() == before
+
+
+def test_a_moderator_named_like_an_unlinked_party_is_told_why_there_is_no_form(visit, site, copied):
+    id = copied("like", ANN, ("Flo Kerr", "fk@work.example"))
+    site.account("fkerr", "moderator")
+    page = visit("fkerr", f"/disputes/{id}")
+    expect(page.get_by_role("note")).to_contain_text("Your name is like that of Flo Kerr")
+    expect(page.get_by_role("button", name="Resolve the dispute")).to_have_count(0)

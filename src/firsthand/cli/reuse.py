@@ -198,7 +198,7 @@ def scan(
     ----------
     paths
         Git repositories (bare ones too), plain folders, or a folder of them. They are compared with each
-        other, and with all that the ledger has indexed.
+        other, and with all that the ledger has indexed. Write DIR/* if DIR has code of its own.
     """
     if not paths and not options.ledger:
         raise InputError("no repository was given", hint="Name two or more, or a folder that holds them.")

@@ -1,6 +1,8 @@
 """Reconciles the copies found with what repositories declare: one edge for each origin and consumer.
 
 Which licence may take in which is OSADL's compatibility matrix. Where it has no answer, the flag says so.
+It judges whole works, so it also flags an MPL or LGPL file that is kept apart in a permissive project.
+Two forks whose order is unknown are both origins of what a third repository takes from their shared commits.
 """
 
 import re

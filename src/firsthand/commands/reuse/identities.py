@@ -2,6 +2,14 @@
 
 A commit's author is written as git writes it, `Name <address>`. The address tells people apart, since many
 share a name such as `root`. A name decides only where there is no address, or where a moderator linked it.
+
+In any letter case, an author is the first of these that applies:
+
+1. the account that the address is linked to;
+2. the login in a no-reply address;
+3. the account that the name is linked to;
+4. an owner or pusher of that name, if the name is used with one address only;
+5. an unlinked author, known by the address, or by name and address for one such as `root@localhost`.
 """
 
 import re

@@ -2,6 +2,9 @@
 
 Evidence is counted in different fingerprints, each about four and a half tokens of code. A table or a
 list of assignments repeats a few fingerprints however long it is, and so amounts to little.
+
+So a copy is about 70 tokens with the same names, most of a function of 45 to 100 tokens under any names, or
+any passage of about 130. The thresholds were set on Python, and wordier languages may match more by chance.
 """
 
 import re

@@ -5,6 +5,8 @@ Only the body is signed, so the headers decide no more than how it is read. Its 
 
 The token reaches git through its environment alone. No object is ever pruned, so a commit that was once
 fetched outlasts a force push.
+
+Gitea and Forgejo name a fork's parent. GitHub does not, so there a dispute between forks stays open.
 """
 
 import base64

@@ -101,6 +101,9 @@ def remember(index: "CodeIndex", readers: Mapping[str, Reader], *, mirror: bool)
 
 
 def named(readers: Sequence[Reader], index: "CodeIndex | None", warnings: list[str]) -> dict[str, Reader]:
+    """A folder keeps its first name. A new folder takes that name over if the old one is gone or was a
+    host's mirror, and it holds one of the commits recorded, if any were.
+    """
     known, records = known_places(index), index.records if index else {}
     standing = {name for path, (name, mirror) in known.items() if not mirror and os.path.isdir(path)}  # noqa: PTH112
     found: dict[str, Reader] = {}
