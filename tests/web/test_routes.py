@@ -85,13 +85,6 @@ def test_the_proxy_never_hears_of_a_private_host(monkeypatch, scheme, host):
     assert (network.open(f"{scheme}://{host}/a").fetch, network.connected) == ("not-fetched", [])
 
 
-def test_where_public_names_resolve_one_that_only_the_proxy_knows_is_not_handed_to_it(proxy):
-    names = {"a.root-servers.net": [PUBLIC]}
-    page = behind(proxy, "https://news.example/a", names)
-    assert (page.fetch, "could not be looked up" in page.reason, proxy.paths) == ("unreachable", True, [])
-    assert behind(proxy, "https://news.example/a", names, allow_hosts=("news.example",)).fetch == "ok"
-
-
 def test_an_unchecked_name_in_the_proxys_own_domain_is_private(proxy, monkeypatch):
     monkeypatch.setenv("HTTPS_PROXY", "http://proxy.example.org:3128")
     page = FakeNetwork({}, proxy).open("https://wiki.example.org/a")

@@ -3,9 +3,8 @@
 A request goes to the very address that was checked. Where a proxy or a VPN picks the address, it goes only
 over TLS, so that nothing is sent to a server that cannot prove the name.
 
-A name that only the proxy knows may be an internal one. It is not handed over if this machine can look public
-names up, nor if it is in the proxy's own domain. On a network with no public DNS, nothing else shows that an
-internal server with a public name and a trusted certificate is one.
+A name that only the proxy knows may be an internal one. It is not handed over if it is in the proxy's own
+domain. Nothing else shows that an internal server with a public name and a trusted certificate is one.
 """
 
 import socket
@@ -159,7 +158,6 @@ _GLOBAL_UNICAST = ip_network("2000::/3")
 _PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")  # older Pythons call most of it global
 _FAKE_IPS = ip_network("198.18.0.0/15")  # what many VPNs answer for every name
 _LOOKUP_BEHIND_PROXY_S = 3.0  # such a network may drop DNS queries in silence
-_ALWAYS_NAMED = "a.root-servers.net"  # only looked up, to learn whether public names can be
 
 
 class RefusedError(Exception):
@@ -207,13 +205,10 @@ class Guard:
     def __init__(self, allowed: AllowedHosts, resolver: Resolver, proxies: Proxies) -> None:
         self._allowed, self._resolver, self._proxies = allowed, resolver, proxies
         self._unresolved: set[str] = set()
-        self._has_public_dns: bool | None = None
 
     async def route(self, url: URL) -> Route:
         (host, port), proxy = endpoint(url), self._proxies.choose(url)
         found = await self._look_up(host, port, behind_proxy=proxy is not None)
-        if not found and proxy and await self._should_resolve_here(host, port):
-            found = tuple(await self._resolver(host, port))  # and fails as it would with no proxy
         is_checked = bool(found) and all(is_public(ip_address(address)) for address in found)
         fakes = _fake_ips(found)
         is_hidden = (bool(fakes) or not found) and host not in found
@@ -226,14 +221,6 @@ class Guard:
         if not is_checked:
             raise HttpsOnlyError
         return Route(found, proxy)
-
-    async def _should_resolve_here(self, host: str, port: int) -> bool:
-        if self._allowed.has(host, port) or not _is_public_name(host):
-            return False
-        if self._has_public_dns is None:
-            found = await self._look_up(_ALWAYS_NAMED, 443, behind_proxy=True)
-            self._has_public_dns = any(is_public(ip_address(address)) for address in found)
-        return self._has_public_dns
 
     async def _look_up(self, host: str, port: int, *, behind_proxy: bool) -> tuple[str, ...]:
         """Empty where only the proxy can look the name up."""
