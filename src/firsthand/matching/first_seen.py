@@ -140,7 +140,9 @@ def _settle(hands: Sequence[_Hand]) -> list[tuple[Ranks, Ints]]:
     key, rank = np.concatenate([h.key for h in hands]), np.concatenate([h.rank for h in hands])
     starts = np.cumsum([0, *(len(hand.key) for hand in hands)])
     at = np.array([hand.at for hand in hands]) + starts[:-1, None]
-    _first_holders.sized(3 * len(key))(key, rank, at)
+    most = int(np.diff(at).sum(axis=0).max(initial=0))
+    table, entry, least = (np.empty(size, np.int32) for size in (2 * most + 1, most, most))
+    _first_holders.sized(3 * len(key))(key, rank, at, table, entry, np.empty(most, np.uint64), least)
     return [(rank[starts[n] : starts[n + 1]], hand.at) for n, hand in enumerate(hands)]
 
 
@@ -150,8 +152,9 @@ def _elect(
     holder = np.concatenate([holders for holders, _ in answers])
     cursor = np.cumsum(np.concatenate([[0], *(np.diff(at) for _, at in answers)]))[:-1]
     later, earlier = np.empty((2, BEST_VOTED * len(rank) + len(holder) // SURE_VOTES), np.int32)
+    votes, voted = np.zeros(len(size), np.int32), np.empty(len(part.key) + 1, np.int32)
     count = _vote.sized(2 * len(part.key))(
-        part.key, part.mark, part.at, rank, cursor, holder, size, later, earlier
+        part.key, part.mark, part.at, rank, cursor, holder, size, votes, voted, later, earlier
     )
     return later[:count].copy(), earlier[:count].copy()
 
@@ -184,13 +187,10 @@ def _scatter(
 
 
 @Kernel
-def _first_holders(key: Array, rank: Array, at: Array) -> None:
-    """Lower each rank to the least that has its key. `at` is by hand and bucket."""
-    most = 0
-    for bucket in range(at.shape[1] - 1):
-        most = max(most, (at[:, bucket + 1] - at[:, bucket]).sum())
-    table, entry = np.empty(2 * most + 1, np.int32), np.empty(most, np.int32)
-    seen, least = np.empty(most, np.uint64), np.empty(most, np.int32)
+def _first_holders(
+    key: Array, rank: Array, at: Array, table: Array, entry: Array, seen: Array, least: Array
+) -> None:
+    """Lower each rank to the least that has its key. `at` is by hand and bucket, and the rest is room."""
     for bucket in range(at.shape[1] - 1):
         table[:] = -1
         count = done = 0
@@ -215,9 +215,8 @@ def _first_holders(key: Array, rank: Array, at: Array) -> None:
 @Kernel
 def _vote(
     key: Array, mark: Array, at: Array, rank: Array, cursor: Array, holder: Array, size: Array,
-    later: Array, earlier: Array,
+    votes: Array, voted: Array, later: Array, earlier: Array,
 ) -> int:  # fmt: skip
-    votes, voted = np.zeros(len(size), np.int32), np.empty(len(key) + 1, np.int32)
     count = 0
     for text in range(len(rank)):
         own, cast, others = rank[text], 0, 0

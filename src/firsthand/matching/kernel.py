@@ -4,13 +4,16 @@ Importing numba takes half a second and compiling takes many, so a small job pay
 kernel must therefore mean the same both ways: keep hashes in `np.uint64`, constants included (numba
 makes `uint64 + 1` signed), and do no arithmetic in types narrower than 64 bits. A kernel may call
 the kernels of its own module only, because numba's cache does not notice a change in another file.
+
+The first large run waits while the kernels compile. So let the caller make the arrays, since each of numpy's
+functions is compiled too, and pass the same types every time: a read-only array is another type.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from types import FunctionType
-from typing import Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -39,15 +42,22 @@ class Kernel(Generic[P, R]):
 
     @cached_property
     def _compiled(self) -> Callable[P, R]:
+        compiled = self._jitted(called_from_python=True)
+        with suppress(RuntimeError):  # no folder can be written to, so every run compiles
+            compiled.enable_caching()
+        return cast(Callable[P, R], compiled)
+
+    @cached_property
+    def _inner(self) -> Any:
+        return self._jitted(called_from_python=False)
+
+    def _jitted(self, *, called_from_python: bool) -> Any:
         import numba
 
         function = self._function
         scope = dict(function.__globals__)
         for name in function.__code__.co_names:
             if isinstance(scope.get(name), Kernel):
-                scope[name] = scope[name]._compiled
+                scope[name] = scope[name]._inner
         twin = FunctionType(function.__code__, scope, function.__name__, function.__defaults__)
-        compiled = numba.njit(nogil=True)(twin)
-        with suppress(RuntimeError):  # no folder can be written to, so every run compiles
-            compiled.enable_caching()
-        return cast(Callable[P, R], compiled)
+        return numba.njit(nogil=True, no_cpython_wrapper=not called_from_python, no_cfunc_wrapper=True)(twin)

@@ -65,9 +65,12 @@ def compare(texts: Keyed, later: Ints, earlier: Ints) -> tuple[Overlaps, Shared]
     measures, room = np.zeros((len(later), 8), np.int64), int(texts.size[shorter].sum())
     keys, quoted = np.empty(room, np.uint64), np.empty(room, np.bool_)
     by_longer = np.argsort(longer, kind="stable")
+    longest = int(np.diff(texts.at).max(initial=0))
+    slots, near = np.empty(8 * longest + 1, np.int32), np.zeros(longest, np.bool_)
+    match, recent = np.zeros((2, longest), np.int64)
     count = _compare.sized(4 * room + len(texts.key))(
         texts.key, texts.mark, texts.at, shorter, longer, swap,
-        by_longer, int(np.diff(texts.at).max(initial=0)), measures, keys, quoted,
+        by_longer, slots, match, recent, near, measures, keys, quoted,
     )  # fmt: skip
     shared = Shared(np.repeat(by_longer, measures[by_longer, 0]), keys[:count], quoted[:count])
     return Overlaps(later, earlier, shorter, longer, *measures.T), shared
@@ -133,16 +136,14 @@ def _shape(match: Array, near: Array, length: int, long_length: int, out: Array)
 @Kernel
 def _compare(
     key: Array, mark: Array, at: Array, shorter: Array, longer: Array, shorter_is_earlier: Array,
-    by_longer: Array, longest: int, measures: Array, shared: Array, quoted: Array,
+    by_longer: Array, slots: Array, match: Array, recent: Array, near: Array,
+    measures: Array, shared: Array, quoted: Array,
 ) -> int:  # fmt: skip
-    room = np.empty(8 * longest + 1, np.int32)
-    match, recent = np.zeros(longest, np.int64), np.zeros(longest, np.int64)
-    near = np.zeros(longest, np.bool_)
     placed, count = -1, 0
     for pair in by_longer:
         base, start = at[longer[pair]], at[shorter[pair]]
         long, short = key[base : at[longer[pair] + 1]], key[start : at[shorter[pair] + 1]]
-        table = room[: 8 * len(long) + 1]
+        table = slots[: 8 * len(long) + 1]
         if placed != longer[pair]:
             placed = longer[pair]
             table[:] = -1

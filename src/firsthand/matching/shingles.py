@@ -114,6 +114,7 @@ def _unmixed(characters: Characters) -> NDArray[np.uint32]:
         after = int(np.searchsorted(characters.bounds, found.start(), side="right"))
         start, stop = characters.bounds[after - 1 : after + 1].tolist()
         points[start:stop] = Characters.of([as_latin(characters.joined[start : stop - 1])]).points
+    points.flags.writeable = False  # as the original is, or the kernel would be compiled again
     return points
 
 
@@ -134,7 +135,8 @@ def digest(
     """
     hashes, substantial = np.zeros(len(skip), np.uint64), np.zeros(len(skip), np.bool_)
     columns = (words.hash, words.weight, words.start, words.named, words.at)
-    _digest.sized(2 * len(words.hash))(*columns, skip, filler, enough, hashes, substantial)
+    seen = np.empty(enough, np.uint64)
+    _digest.sized(2 * len(words.hash))(*columns, skip, filler, enough, seen, hashes, substantial)
     return hashes, substantial
 
 
@@ -280,9 +282,8 @@ def _has_enough(
 @Kernel
 def _digest(
     words: Array, weight: Array, start: Array, named: Array, at: Array,
-    skip: Array, filler: Array, enough: int, hashes: Array, substantial: Array,
+    skip: Array, filler: Array, enough: int, seen: Array, hashes: Array, substantial: Array,
 ) -> None:  # fmt: skip
-    seen = np.empty(enough, np.uint64)
     for text in range(len(skip)):
         first, stop = at[text], at[text + 1]
         while first < stop and start[first] < skip[text]:

@@ -7,7 +7,7 @@ read in English only. Finding no difference does not show that there is none.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from firsthand.text.figure import DATES, Figure, may_be_respelled, states
@@ -44,14 +44,29 @@ class _Quantity:
     after: list[str]
 
 
-@dataclass(frozen=True, slots=True)
 class _Sentence:
-    text: str
-    terms: frozenset[str]
-    quantities: list[_Quantity]
-    hedge: str
-    hedged: list[str]  # the first terms after the hedge
-    is_sure: bool
+    """Most sentences have no match in the other text, so all but their terms is read on demand."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.terms = text, frozenset(_subject(text))
+
+    @cached_property
+    def quantities(self) -> list[_Quantity]:
+        return _quantities(self.text)
+
+    @cached_property
+    def hedge(self) -> str:
+        return found[0].lower() if (found := _HEDGE.search(self.text)) else ""
+
+    @cached_property
+    def hedged(self) -> list[str]:
+        """The first terms after the hedge."""
+        return _subject(self.text[found.end() :])[:2] if (found := _HEDGE.search(self.text)) else []
+
+    @cached_property
+    def is_sure(self) -> bool:
+        said = words(self.text.replace("May", ""))
+        return not self.hedge and _LESS_THAN_SURE.isdisjoint(said) and "?" not in self.text
 
 
 def differences(later: str, earlier: str) -> list[Difference]:
@@ -61,8 +76,11 @@ def differences(later: str, earlier: str) -> list[Difference]:
         return []
     mine, theirs = _read(later), _read(earlier)
     found: dict[tuple[str, ...], Difference] = {}
+    kept = {other.text for other in theirs}
     for sentence in mine:
         alike = [other for other in theirs if _say_the_same(sentence, other)]
+        if not alike or sentence.text in kept:
+            continue
         for each in (*_figures(sentence, alike, mine, theirs), *_hedges(sentence, alike)):
             found.setdefault(each[:3], each)
     return list(found.values())
@@ -83,7 +101,7 @@ def _figures(
             for old in other.quantities
             if _count_the_same(new, sentence, old, other) and not _is_given(old, mine)
         )
-        if alike and not _is_given(new, theirs) and (old := next(olds, None)):
+        if (old := next(olds, None)) and not _is_given(new, theirs):
             yield Difference("figure", old.written, new.written, sentence.text)
 
 
@@ -106,7 +124,7 @@ def _count_the_same(new: _Quantity, mine: _Sentence, old: _Quantity, theirs: _Se
 
 def _hedges(sentence: _Sentence, alike: list[_Sentence]) -> Iterator[Difference]:
     """A statement that one text only ever hedges and the other makes outright."""
-    if not alike or any(other.is_sure == sentence.is_sure for other in alike):
+    if any(other.is_sure == sentence.is_sure for other in alike):
         return
     other = max(alike, key=lambda each: len(each.terms & sentence.terms))
     sure, unsure = (sentence, other) if sentence.is_sure else (other, sentence)
@@ -116,16 +134,7 @@ def _hedges(sentence: _Sentence, alike: list[_Sentence]) -> Iterator[Difference]
 
 @lru_cache(maxsize=256)
 def _read(text: str) -> list[_Sentence]:
-    return [_sentence(text[start:end]) for start, end in sentence_spans(text)[:_SENTENCES_READ]]
-
-
-def _sentence(text: str) -> _Sentence:
-    hedge = _HEDGE.search(text)
-    is_sure = not hedge and _LESS_THAN_SURE.isdisjoint(words(text.replace("May", ""))) and "?" not in text
-    hedged = _subject(text[hedge.end() :])[:2] if hedge else []
-    return _Sentence(
-        text, frozenset(_subject(text)), _quantities(text), hedge[0].lower() if hedge else "", hedged, is_sure
-    )
+    return [_Sentence(text[start:end]) for start, end in sentence_spans(text)[:_SENTENCES_READ]]
 
 
 def _quantities(text: str) -> list[_Quantity]:

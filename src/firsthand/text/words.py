@@ -114,6 +114,7 @@ def uninflected(word: str) -> str:
     return _ENDING.sub("", word)
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """Shorter still, so that "regulates" equals "regulation"."""
     return uninflected(word)[:_STEM]
