@@ -88,17 +88,23 @@ def grade(
 def _report(
     result: "Grade", target: Output[Format], everything: bool, min_paths: int | None
 ) -> Iterator[str]:
-    from firsthand.commands.grade.report import data, markdown, table, text
-
     match target.format:
         case "text":
-            return text.grade_text(result, target.screen, everything=everything, min_paths=min_paths)
+            from firsthand.commands.grade.report.text import grade_text
+
+            return grade_text(result, target.screen, everything=everything, min_paths=min_paths)
         case "json":
-            return data.grade_json(result, min_paths=min_paths)
+            from firsthand.commands.grade.report.data import grade_json
+
+            return grade_json(result, min_paths=min_paths)
         case "csv":
-            return table.grade_csv(result)
+            from firsthand.commands.grade.report.table import grade_csv
+
+            return grade_csv(result)
         case "markdown":
-            return markdown.grade_markdown(result, everything=everything, min_paths=min_paths)
+            from firsthand.commands.grade.report.markdown import grade_markdown
+
+            return grade_markdown(result, everything=everything, min_paths=min_paths)
         case "html":
             from firsthand.commands.grade.report.html import grade_html
 
@@ -108,7 +114,7 @@ def _report(
 def _explanation(
     result: "Grade", item_id: str, target: Output[Format], min_paths: int | None
 ) -> Iterator[str]:
-    from firsthand.commands.grade.report.text import explanation_json, explanation_text
+    from firsthand.commands.grade.report.explanation import explanation_json, explanation_text
 
     if target.format == "json":
         return explanation_json(result, item_id, min_paths=min_paths)

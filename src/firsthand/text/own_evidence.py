@@ -84,15 +84,16 @@ _TALK = re.compile(
 def shows_own_evidence(sentence: str, *, personal: bool) -> bool:
     """In a `personal` text, such as a post, anything that its writer lived through counts as well."""
     personal = personal and not _TALK.search(sentence)
-    return _is_first_hand(sentence, personal) and not _SECOND_HAND.search(sentence)
+    return is_first_hand(sentence, personal) and not _SECOND_HAND.search(sentence)
 
 
 def may_show_own_evidence(text: str, held: Set[str], *, personal: bool) -> bool:
     """A quicker test of a text of any length, whose words in lower case are `held`."""
-    return not held.isdisjoint(_CUES) and _is_first_hand(text, personal)
+    return not held.isdisjoint(_CUES) and is_first_hand(text, personal)
 
 
-def _is_first_hand(text: str, personal: bool) -> bool:
+def is_first_hand(text: str, personal: bool) -> bool:
+    """Whether it has the words for it, which may yet be second-hand."""
     words = _WORD.findall(text.lower())
     for at in (at for at, word in enumerate(words) if word in _CUES):
         word, before, after = words[at], words[max(0, at - 5) : at], words[at + 1 : at + 9]

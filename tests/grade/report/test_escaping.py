@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from firsthand.commands.grade.report.data import grade_json
+from firsthand.commands.grade.report.explanation import explanation_text
 from firsthand.commands.grade.report.html import grade_html
 from firsthand.commands.grade.report.markdown import grade_markdown
 from firsthand.commands.grade.report.table import grade_csv
-from firsthand.commands.grade.report.text import explanation_text, grade_text
+from firsthand.commands.grade.report.text import grade_text
 from firsthand.commands.grade.run import grade
 from firsthand.render.text import Screen, cell, markdown, one_line
 

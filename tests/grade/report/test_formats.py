@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firsthand.commands.grade.report.data import grade_json
+from firsthand.commands.grade.report.explanation import explanation_json, explanation_text
 from firsthand.commands.grade.report.html import descent, grade_html
 from firsthand.commands.grade.report.markdown import grade_markdown
 from firsthand.commands.grade.report.outline import Limits, outline
 from firsthand.commands.grade.report.table import grade_csv
-from firsthand.commands.grade.report.text import explanation_json, explanation_text, grade_text
+from firsthand.commands.grade.report.text import grade_text
 from firsthand.render.json_text import json_text, record, records
 from firsthand.render.page import excerpt
 from firsthand.render.text import Screen

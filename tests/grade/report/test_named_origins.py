@@ -8,10 +8,11 @@ import pytest
 
 from firsthand import Basis, Origin, grade
 from firsthand.commands.grade.report.data import grade_json
+from firsthand.commands.grade.report.explanation import explanation_json, explanation_text
 from firsthand.commands.grade.report.html import grade_html
 from firsthand.commands.grade.report.markdown import grade_markdown
 from firsthand.commands.grade.report.table import grade_csv
-from firsthand.commands.grade.report.text import explanation_json, explanation_text, grade_text
+from firsthand.commands.grade.report.text import grade_text
 from firsthand.commands.grade.report.wording import gate_sentence, headline
 from firsthand.render.basis import credit_chain
 from firsthand.render.text import Screen

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from firsthand.columns import OWN_CLAIM, folded, named_column, only, regrouped
@@ -23,11 +24,12 @@ from firsthand.models.shared_encoder import sentence_encoder
 from firsthand.options import with_keywords
 from firsthand.pages.items import page_fields
 from firsthand.parallel.cluster import Cluster, connect
-from firsthand.parallel.processes import usable_cores
+from firsthand.parallel.processes import map_in_processes, usable_cores
 from firsthand.parallel.work import Runner, threads
 from firsthand.text.credentials import redact, redacted
 from firsthand.text.words import words
 
+_FEWEST_JOBS, _MOST_WORKERS = 12, 8  # fewer jobs are done before workers could start
 _NO_MEANING = "meaning was not compared, so rewrites and translations may count as origins: "
 
 
@@ -126,8 +128,16 @@ def assess(items: Items, terms: Terms, progress: Progress = no_progress) -> Grad
 
         search = search_rings(items, terms.rings, progress)
     signers = check_signatures(items) if terms.reads_provenance else {}
+    mapper = partial(
+        map_in_processes,
+        fewest_jobs=_FEWEST_JOBS,
+        most_workers=_MOST_WORKERS,
+        doing=lambda _: "reading credits",
+    )
     with threads(usable_cores()) as runner:
-        return grade_items(items, terms, progress, signers, search, runner, lambda: _encoder(progress))
+        return grade_items(
+            items, terms, progress, signers, search, runner, lambda: _encoder(progress), mapper
+        )
 
 
 def _encoder(progress: Progress) -> Encoder:

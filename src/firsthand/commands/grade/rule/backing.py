@@ -117,9 +117,19 @@ def read_backing(
             or (not mixed and _QUOTE_MARK.search(written))
             or own_evidence.may_show_own_evidence(written, held, personal=lived)
         )
-        if is_worth_reading and (not _DECLINES.search(written) or _DECLINES.search(claim)):
+        if not is_worth_reading:
+            continue
+        unquoted, quoted = sentences.unquoted(n)
+        held_outside = held if unquoted == written else _words_of(unquoted)
+        named = [] if held_outside.isdisjoint(credits.CUES) else credits_in(unquoted, opening)
+        works = list(filter(can_be_credited, mentions(written).works)) if _may_cite(written, held) else []
+        # Weighing is slow, and most cues lead to nothing.
+        is_worth_weighing = (
+            named or works or (quoted and not mixed) or own_evidence.is_first_hand(unquoted, lived)
+        )
+        if is_worth_weighing and (not _DECLINES.search(written) or _DECLINES.search(claim)):
             sentence = sentences.weighed(n)
-            found = list(_grounds(sentence, opening, claim, personal, lived, hearsay))
+            found = list(_grounds(sentence, named, works, opening, claim, personal, lived, hearsay))
             if any(map(_is_a_link, found)) and sentences.links_elsewhere(n):
                 found = [ground for ground in found if not _is_a_link(ground)]
             grounds += found
@@ -198,23 +208,21 @@ def _by_dateline(text: str) -> tuple[list[Ground], str]:
 
 
 def _grounds(
-    sentence: RelevantSentence, text: str, claim: str, personal: bool, lived: bool, hearsay: bool
-) -> Iterator[Ground]:
-    held = _words_of(sentence.unquoted)
-    found = [] if held.isdisjoint(credits.CUES) else credits_in(sentence.unquoted, text)
+    sentence: RelevantSentence, found: Sequence[Credit], works: Sequence[str],
+    text: str, claim: str, personal: bool, lived: bool, hearsay: bool,
+) -> Iterator[Ground]:  # fmt: skip
     credited = [
         _for_the_subject(ground, claim)
         for ground in _credited(found, sentence, text, claim, personal, hearsay)
     ]
     yield from credited
     weight, bears = sentence.weight, sentence.about >= _MIN_ABOUT
-    if _may_cite(sentence.text, _words_of(sentence.text)):
-        for work in filter(can_be_credited, mentions(sentence.text).works):
-            site = None if ":" in work.partition("/")[0] else publisher_key("", work)
-            # A post rests on what it links to, wherever the link stands.
-            share, also = max(0.8 * weight, 0.5 * personal), (site,) if site else ()
-            if not (credited and work.startswith("name:")):
-                yield Ground(How.WORK, share, _shown(sentence), (work,), also, personal or bears, personal)
+    for work in works:
+        site = None if ":" in work.partition("/")[0] else publisher_key("", work)
+        # A post rests on what it links to, wherever the link stands.
+        share, also = max(0.8 * weight, 0.5 * personal), (site,) if site else ()
+        if not (credited and work.startswith("name:")):
+            yield Ground(How.WORK, share, _shown(sentence), (work,), also, personal or bears, personal)
     lived = lived and not (sentence.is_aside or sentence.is_off_topic)
     if own_evidence.shows_own_evidence(sentence.unquoted, personal=lived):
         if not credited:

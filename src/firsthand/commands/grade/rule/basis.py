@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import compress, count, groupby
+from itertools import chain, compress, count, groupby, islice
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from firsthand.commands.grade.rule.tracing import (
     with_links,
 )
 from firsthand.model import Basis, Details, Items, LinkKind
+from firsthand.parallel.work import Mapper
 from firsthand.sources.identifiers import is_primary
 from firsthand.sources.keys import source_key
 from firsthand.sources.parties import party_key, publisher_key
@@ -35,6 +36,7 @@ MOST_READ = 4  # members of a group, besides its first; one in a mixed pile
 MOST_ON_ONE_SUBJECT = 100  # more groups than this, with no claim stated, are taken for a mixed pile
 _COPIES = [KINDS.index(LinkKind.TEXT), KINDS.index(LinkKind.REWRITE)]
 _NOTHING = Backing()
+_TEXTS_A_JOB = 500
 
 
 @dataclass(slots=True)
@@ -46,6 +48,7 @@ class Bases:
     declared: Mapping[int, Footing]
     backings: dict[int, Backing] = field(default_factory=dict)  # by row; a caller may have read them already
     mixed: set[int] = field(default_factory=set)  # the sides that are on many subjects
+    mapper: Mapper = map
     _footings: dict[int, Footing] = field(default_factory=dict)  # by the root that each group had in `tied`
 
     def tied(self, tracing: Tracing, ignore: frozenset[LinkKind]) -> Tracing:
@@ -156,8 +159,13 @@ class Bases:
 
     def _read(self, rows: Iterable[int]) -> None:
         unread = [row for row in rows if row not in self.backings]
-        for row, text in zip(unread, texts_of(self.items, unread), strict=True):
-            self.backings[row] = read_backing(text, self.items.claim[row], mixed=self.side[row] in self.mixed)
+        claims, mixed = (
+            map(self.items.claim.__getitem__, unread),
+            np.isin(self.side[unread], list(self.mixed)),
+        )
+        texts = zip(texts_of(self.items, unread), claims, mixed.tolist(), strict=True)
+        jobs = iter(lambda: list(islice(texts, _TEXTS_A_JOB)), [])
+        self.backings.update(zip(unread, chain.from_iterable(self.mapper(_backings, jobs)), strict=True))
 
     def _group(self, root: int, row: int) -> ItemGroup:
         items, backing = self.items, self.backings[row]
@@ -197,6 +205,10 @@ class Bases:
         if party := next((name for name in publishers if is_named_in(name, items.claim[row])), None):
             return Footing(Basis.OWN, party, (), row, items.url[row] or items.publisher[row])
         return None
+
+
+def _backings(texts: Sequence[tuple[str, str, bool]]) -> list[Backing]:
+    return [read_backing(text, claim, mixed=mixed) for text, claim, mixed in texts]
 
 
 def _roots(tracing: Tracing, side: Ints) -> list[int]:

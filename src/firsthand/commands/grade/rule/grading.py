@@ -171,12 +171,13 @@ def grade_items(
     rings: RingSearch | None = None,
     runner: Runner | None = None,
     encoder: LoadEncoder = no_encoder,
+    mapper: Mapper = map,
 ) -> Grade:
     """Group the items by claim and find each claim's origins.
 
-    `signers` is what checking signatures found, and `rings` what looking for rings did. The `runner`
-    never changes the result; texts that are a `Spread` bring their own. The `encoder` is loaded only if
-    there is meaning to compare, and `terms` does not already record it.
+    `signers` is what checking signatures found, and `rings` what looking for rings did. The `runner` and
+    the `mapper` never change the result; texts that are a `Spread` bring their own runner. The `encoder` is
+    loaded only if there is meaning to compare, and `terms` does not already record it.
     """
     traced, particulars, notes = _particulars(with_signers(items, signers), terms, signers)
     if terms.rule.settings.needs_basis:
@@ -197,7 +198,7 @@ def grade_items(
         )
         if terms.rule.settings.needs_basis:
             progress("reading credits", 0, None)
-            bases = Bases(traced, 2 * group + tracing.against, declared)
+            bases = Bases(traced, 2 * group + tracing.against, declared, mapper=mapper)
             tracing = bases.tied(tracing, ignore)
     tracing = with_acts(tracing, rings.found if rings else ())
     if terms.rule.settings.compares_meaning and LinkKind.REWRITE not in ignore:

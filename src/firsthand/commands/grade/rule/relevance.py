@@ -105,10 +105,15 @@ class Sentences:
             each for n, each in enumerate(self.texts) if n < LEAD_SENTENCES or self._is_passage(n)
         )
 
-    def weighed(self, n: int) -> RelevantSentence:
-        written, (start, end), share = self.texts[n], self._spans[n], self._share
+    def unquoted(self, n: int) -> tuple[str, tuple[str, ...]]:
+        """A sentence less its long quotations, and the quotations that start in it."""
+        start, end = self._spans[n]
         after = bisect_right(self._quoted, start, key=re.Match.end)
-        unquoted, quotations = _unquoted(self._text, start, end, self._quoted[after : after + 8])
+        return _unquoted(self._text, start, end, self._quoted[after : after + 8])
+
+    def weighed(self, n: int) -> RelevantSentence:
+        written, share = self.texts[n], self._share
+        unquoted, quotations = self.unquoted(n)
         leans = unquoted != written or bool(_LEANS.search(written))
         about = max(share(n), _NEIGHBOUR_SHARE[leans] * max(share(n - 1), share(n + 1)))
         place = 0 if self._is_passage(n) else n
@@ -196,7 +201,6 @@ def _share_in(sentence: str, subject: dict[str, float]) -> float:
 def _unquoted(
     text: str, start: int, end: int, quoted: Sequence[re.Match[str]]
 ) -> tuple[str, tuple[str, ...]]:
-    """A sentence less its long quotations, and the quotations that start in it."""
     unquoted, quotations = text[start:end], []
     for found in (each for each in quoted if each.start() < end):
         said = found[1] or found[2] or found[3]
