@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 import firsthand
 from firsthand.cli import main
+from tests.grade.rule.test_rewrites import REWRITE, SOURCE
 
 CLAIM = "The town's water filter removes all lead from tap water."
 DENIAL = "The town's water filter does not remove all lead from tap water."
@@ -79,6 +81,18 @@ def test_a_contrary_page_that_shows_nothing_is_no_second_origin():
     found = verdict(attempt(against(LAB), against(url, said)))
     assert (found.verdict, found.paths, found.paths_at_most) == ("weakened", 1, 2)
     assert "independence was not shown" in found.basis
+
+
+def test_a_possible_rewrite_is_no_second_origin_until_meaning_is_compared():
+    said = {
+        "https://first.example/": ("We tested the filter and lead got through.", SOURCE),
+        "https://second.example/": ("We measured lead in water that had passed the filter.", REWRITE),
+    }
+    with Path("corpus.csv").open("a", newline="") as corpus:
+        csv.writer(corpus).writerows([url, "News", url, " ".join(text)] for url, text in said.items())
+    found = verdict(attempt(*(against(url, quote) for url, (quote, _) in said.items())))
+    assert (found.verdict, found.paths, found.paths_at_most) == ("weakened", 1, 2)
+    assert "meaning was not compared" in found.basis
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "json"])

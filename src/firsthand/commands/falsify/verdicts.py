@@ -176,7 +176,8 @@ def _adverse(
     origins, uncompared = origins_of(text, against, pages, overrules, encoder)
     denying = [origin for origin in origins if any(source.url in origin.members for source in head_on)]
     refuting = [origin for origin in denying if origin.shown]
-    are_several = paths_among(refuting, uncompared) > 1
+    refuting_paths = paths_among(refuting, uncompared)
+    are_several = refuting_paths > 1
     vouched = [source for source in head_on if is_trusted(pages[source.url], trusted)]
     votes = len(_judges(head_on))
     falsified = 2 * votes > len(voters) and (are_several or bool(vouched) or votes > 1)
@@ -187,7 +188,7 @@ def _adverse(
         basis = _weakened(best, len(_judges(against)), votes, len(voters), model_alone, len(denying))
     elif are_several:
         named = ", ".join(origin.first for origin in refuting[:_NAMED])
-        basis = f"Contradicted from {len(refuting)} origins that each show a source: {named}"
+        basis = f"Contradicted from {refuting_paths} origins that each show a source: {named}"
     elif vouched:
         basis = f"Contradicted by {best.url}, a source marked as trusted"
     else:
@@ -195,7 +196,7 @@ def _adverse(
     if refuting[1:] and not falsified and not are_several:
         basis += f"; {_UNCOMPARED}"
     counted = {source.url for source in against}
-    if (paths := paths_among(origins)) < (read := len(counted)):
+    if (paths := paths_among(origins, uncompared)) < (read := len(counted)):
         are = "are" if paths == len(origins) else "show"
         basis += f" ({read} contrary pages {are} {paths} {'origin' if paths == 1 else 'origins'})"
     for ruling in (
@@ -207,10 +208,10 @@ def _adverse(
         blank,
         verdict=Verdict.FALSIFIED if falsified else Verdict.WEAKENED,
         basis=f"{basis.rstrip('.')}.",
-        stands_if=_stands_if(text, best, voters, paths_among(origins) - 1),
+        stands_if=_stands_if(text, best, voters, paths_among(origins, uncompared) - 1),
         delta=Delta.QUARANTINE if falsified else Delta.DOWNGRADE,
         sources=(best, *rest),
-        contrary_origins=paths_among(origins),
+        contrary_origins=paths_among(origins, uncompared),
         origins=origins,
         model_alone=model_alone,
     )
