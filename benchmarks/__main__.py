@@ -40,12 +40,11 @@ class Benchmark:
 BENCHMARKS = {
     "relays": Benchmark("Real news stories", ("relays",)),
     "relays_check": Benchmark("Real news stories through `check`", ("relays",)),
-    "claims": Benchmark("Claims in a raw pile", ("relays",)),
+    "claims": Benchmark("Claims in a raw pile", ("relays", "posts")),
     "accuracy": Benchmark("Finding origins", ("origins",)),
     "rewrites": Benchmark("Finding rewrites", ("origins",)),
     "sources": Benchmark("Source keys", ("sources", "kit", "origins", "posts")),
     "scale": Benchmark("`grade` on one machine", modules=("rensa", "datasketch")),
-    "cluster": Benchmark("`grade` on a cluster", modules=("distributed",)),
     "citations": Benchmark("Reading citations", ("reports",)),
     "references": Benchmark("Looking up references"),
     "pages": Benchmark("Reading pages", ("pages",)),
@@ -58,13 +57,14 @@ BENCHMARKS = {
     "rings": Benchmark("Finding rings", ("coordination",)),
     "cartel": Benchmark("Finding cartels"),
     "rings_speed": Benchmark("The speed of `rings`", modules=("coordination_network_toolkit",)),
-    "copies": Benchmark("Ranking copies of code", ("code",), ("tree_sitter",)),
+    "copies": Benchmark("Ranking copies of code", ("code",), ("tree_sitter", "copydetect")),
     "known_copies": Benchmark("Copies between published packages", modules=("tree_sitter", "pip")),
     "moved_functions": Benchmark("Moved functions", modules=("tree_sitter", "pip")),
     "code_speed": Benchmark("The speed of `reuse`", modules=("tree_sitter",)),
     "rescan": Benchmark("Scanning again", modules=("tree_sitter",), programs=("git",)),
     "ledger": Benchmark("The ledger"),
     "server": Benchmark("The server", modules=("fastapi", "psycopg"), server="FIRSTHAND_TEST_POSTGRES"),
+    "cluster": Benchmark("`grade` on a cluster", modules=("distributed",)),
 }
 _LEFT_OUT = "Left out: "
 

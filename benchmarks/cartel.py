@@ -147,7 +147,7 @@ def same_timing(seed):
     return find_ties(events, Settings(seed=seed)).rings, [members]
 
 
-def main(seeds=1000, harder_seeds=100):
+def main(seeds=1000, harder_seeds=50):
     print("| scenario | flagged (95% interval) | found | precision, recall when flagged | failed seeds |")
     print("| --- | --- | --- | --- | --- |")
     for scenarios, count in ((MAIN, seeds), (HARDER, harder_seeds)):

@@ -9,7 +9,7 @@ from collections import Counter
 from math import comb
 
 import firsthand
-from benchmarks.measure import DATA, table
+from benchmarks.measure import COST, DATA, FIRSTHAND, run, table
 
 
 def read(name):
@@ -65,7 +65,16 @@ def find_claims(pile, select=selection):
     table("`--find-claims`", ["stories", "ARI"], lines)
 
 
+def speed():
+    """Whole commands, before this process holds a model. The first run fills the caches."""
+    grade = [FIRSTHAND, "grade", DATA / "posts" / "posts.jsonl.gz"]
+    flags = (["--about", "Agents lose their memory when their context is compressed"], ["--find-claims"])
+    run([*grade, *flags[0]])
+    table("The real posts", ["flag", *COST], ([f"`{each[0]}`", *run(grade + each).cells()] for each in flags))
+
+
 def main():
+    speed()
     pile = read("pile.jsonl.gz")
     about(pile, read("relays.jsonl.gz"))
     find_claims(pile)

@@ -175,7 +175,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=200_000, help="for the worker counts; 0 leaves them out")
     parser.add_argument("--memory-mb", type=int, default=700, help="a worker's limit; 0 leaves that run out")
-    parser.add_argument("--rule", choices=RULES, action="append")
+    parser.add_argument(
+        "--rule", choices=RULES, action="append", help="by default both, and past the memory the first"
+    )
     arguments = parser.parse_args()
     rules, memory_mb = arguments.rule or RULES, arguments.memory_mb
     rows: list[list[str]] = []
@@ -188,7 +190,9 @@ def main() -> None:
             table("Cost of each stage", ("stage", "workers' CPU s", "coordinator's CPU s"), costs)
         if memory_mb:
             files = generated(Path(name), 3 * memory_mb)
-            large = [row for rule in rules for row in past_memory(files, rule, memory_mb)]
+            large = [
+                row for rule in arguments.rule or RULES[:1] for row in past_memory(files, rule, memory_mb)
+            ]
             size = f"{len(files) * ROWS_A_FILE:,} posts ({_megabytes(files):,.0f} MB)"
             table(f"{size} on workers limited to {memory_mb:,} MB, as CSV", _HEADER, large)
             rows += large

@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("--pmd", default=shutil.which("pmd"))
     parser.add_argument("--jscpd", default=shutil.which("jscpd"))
     parser.add_argument("--dolos", type=Path, help="the folder of @dodona/dolos-lib")
-    parser.add_argument("--timeout", type=float, default=60, help="seconds for each peer")
+    parser.add_argument("--timeout", type=float, default=45, help="seconds for each peer")
     parser.add_argument("--tenfold", action="store_true", help="also time ten times as many files")
     args = parser.parse_args()
     roots = [Path(sysconfig.get_path(name)) for name in ("purelib", "stdlib")] + args.source

@@ -1,12 +1,14 @@
 """How well `reuse compare` tells labelled copies from other pairs: `python -m benchmarks.copies [FOLDER]`.
 
 Each task is scored with the settings that do best on all the other tasks. Then the command itself is run,
-on files written under their opaque ids, for its precision and recall at the default cut.
+on files written under their opaque ids, for its precision and recall at the default cut. The peer is
+copydetect, at whichever of its settings does best on each set, and at the cut that lists as many other pairs.
 """
 
 import argparse
 import csv
 import gzip
+import io
 import json
 import tempfile
 from collections import defaultdict
@@ -18,14 +20,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.measure import DATA, table
+from benchmarks.measure import DATA, at_most, table
 from firsthand.commands.reuse.code.fingerprinting import file_tokens
 from firsthand.commands.reuse.comparing import SCORING, Floats, Ints, Scorer, Scoring, profile
 from firsthand.commands.reuse.fingerprints import CodeTokens
 from firsthand.commands.reuse.options import CompareOptions
 from firsthand.commands.reuse.run.compare import compare
 
-BEST_PEER = {"irplag": 0.73, "conplag-raw": 0.91, "conplag-clean": 0.95}
+SETS = ("irplag", "conplag-raw", "conplag-clean")
+PEER_GRAMS = (10, 15, 25, 40)  # in characters; 25 is its default
 RUN_GRAMS = (5, 7, 10, 12)
 # Full containment is left out: under it, a stub of a few lines matches every large file that has its idiom.
 SETTINGS = [Scoring(*each) for each in product(RUN_GRAMS, (0, 0.5), (1, 2))]
@@ -107,7 +110,8 @@ def left_out_scores(trial: Trial, trials: Sequence[Trial]) -> Floats:
     return scores
 
 
-def at_default(data: Path, name: str, *, by_task: bool) -> list[str]:
+def at_default(data: Path, name: str, *, by_task: bool) -> Flags:
+    """Which pairs the command lists."""
     folders, pairs = read_set(data, name, by_task=by_task)
     listed: set[frozenset[str]] = set()
     for folder in folders:
@@ -115,29 +119,54 @@ def at_default(data: Path, name: str, *, by_task: bool) -> list[str]:
             for file, content in folder.items():
                 Path(root, file).write_bytes(content)
             listed |= {frozenset((pair.a, pair.b)) for pair in compare(root).pairs}
-    hits = [copied for a, b, _, copied in pairs if frozenset((a, b)) in listed]
-    true, copies = sum(hits), sum(pair[3] for pair in pairs)
-    counts = [f"{true} of {copies}", f"{len(hits) - true} of {len(pairs) - copies}"]
-    return [*counts, f"{true / max(len(hits), 1):.2f}", f"{true / copies:.2f}"]
+    return np.array([frozenset((a, b)) in listed for a, b, _, _ in pairs])
+
+
+def peer_scores(data: Path, name: str) -> list[Floats]:
+    """Under each of the peer's settings. It scores a pair alone, so folders make no difference."""
+    from copydetect import CodeFingerprint, compare_files
+
+    (files,), pairs = read_set(data, name, by_task=False)
+    scores = []
+    for gram in PEER_GRAMS:
+        prints = {
+            file: CodeFingerprint(file, gram, 1, fp=io.StringIO(content.decode()))
+            for file, content in files.items()
+        }
+        shares = np.array([compare_files(prints[a], prints[b])[1] for a, b, _, _ in pairs])
+        scores += [shares.min(axis=1), shares.mean(axis=1), shares.max(axis=1)]
+    return scores
+
+
+def beside_peer(listed: Flags, copied: Flags, peer: Sequence[Floats]) -> list[str]:
+    true, false = int(listed[copied].sum()), int(listed[~copied].sum())
+    found = (np.array(at_most(each.tolist(), (~copied).tolist(), false))[copied].sum() for each in peer)
+    return [
+        f"{max(roc_auc(each, copied) for each in peer):.3f}",
+        f"{true} of {copied.sum()}",
+        f"{false} of {(~copied).sum()}",
+        f"{true / max(true + false, 1):.2f}",
+        str(max(found)),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score reuse compare on labelled pairs of programs.")
     parser.add_argument("data", type=Path, nargs="?", default=DATA / "code")
     data = parser.parse_args().data
-    rows = []
+    rows, peer = [], {name: peer_scores(data, name) for name in SETS}
     for by_task, folders in ((True, "one a task"), (False, "one for all")):
-        trials = [try_settings(data, name, by_task=by_task) for name in BEST_PEER]
+        trials = [try_settings(data, name, by_task=by_task) for name in SETS]
         print(f"Best on all tasks, with folders {folders}: {choose(trials)}")
         for each in trials:
             left_out, shipped = left_out_scores(each, trials), each.scores[SCORING]
             aucs = [f"{roc_auc(scores, each.copied):.3f}" for scores in (left_out, shipped)]
-            cut = at_default(data, each.name, by_task=by_task)
-            rows.append([each.name, folders, *aucs, str(BEST_PEER[each.name]), *cut])
-    heads = ["set", "folders", "ROC-AUC, task left out", "as shipped", "best peer"]
+            listed = at_default(data, each.name, by_task=by_task)
+            rows.append([each.name, folders, *aucs, *beside_peer(listed, each.copied, peer[each.name])])
+    heads = ["set", "folders", "ROC-AUC, task left out", "as shipped", "the peer's"]
     table(
         f"Labelled copies, listed at {CompareOptions.min_score} or more",
-        [*heads, "copies listed", "others listed", "precision", "recall"],
+        [*heads, "copies listed", "others listed", "precision", "copies that the peer lists"],
         rows,
     )
 

@@ -47,6 +47,14 @@ def best(command: Command, repeat: int) -> Cost:
     return min(run(command) for _ in range(repeat))
 
 
+def at_most(scores: Sequence[float], wrong: Sequence[bool], allowed: int) -> list[bool]:
+    """What a peer flags at its lowest cut that flags no more than `allowed` of the `wrong` cases."""
+    worst_first = sorted(
+        (score for score, is_wrong in zip(scores, wrong, strict=True) if is_wrong), reverse=True
+    )
+    return [allowed >= len(worst_first) or score > worst_first[allowed] for score in scores]
+
+
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print each row as soon as it is measured, so that a later failure loses nothing."""
     print(f"\n### {title}\n")

@@ -11,6 +11,7 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from benchmarks.cached_model import CachedModel
-from benchmarks.measure import DATA, table
+from benchmarks.measure import DATA, at_most, table
 from benchmarks.support import FOLDS, REPEATS, load
 from firsthand.commands.falsify.challenge import WEIGHTS, read
 from firsthand.commands.falsify.judges import LocalChallenger, SimilarityModel
@@ -34,7 +35,6 @@ from firsthand.web.settings import WebSettings
 
 SETS = {"scifact": "SciFact", "climate": "Climate-FEVER"}
 MAX_TRUE_HIT = {"scifact": 0.05, "climate": 0.07}
-PEER_CONTRADICTION = 0.9
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def cross_validate(cases):
 
 
 def peer(name, cases, model):
-    """The same model on the one row of the corpus that BM25 ranks first."""
+    """The same model's chance of a contradiction, on the one row of the corpus that BM25 ranks first."""
     texts = [f"{row['title']}. {row['content']}" for row in load(f"refute/{name}-corpus")]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute("CREATE VIRTUAL TABLE texts USING fts5(text, tokenize=porter)")
@@ -113,7 +113,7 @@ def peer(name, cases, model):
             query = " OR ".join(f'"{word}"' for word in words(case.text))
             top = index.execute("SELECT text FROM texts(?) ORDER BY rank LIMIT 1", (query,))
             chances = model.scores([(text, case.text) for (text,) in top])
-            yield any(contradiction >= PEER_CONTRADICTION for _, _, contradiction in chances)
+            yield max((contradiction for _, _, contradiction in chances), default=0)
 
 
 def rates(cases, hit):
@@ -148,9 +148,12 @@ def main():
                 [title, "falsified", *rates(own, [Verdict.FALSIFIED in case.verdicts for case in own]), ""],
             ]
             if not options.no_peer:
-                started, hit = model.cpu_s(), list(peer(name, own, model))
+                started, true = model.cpu_s(), [not case.false for case in own]
+                hit = at_most(list(peer(name, own, model)), true, sum(compress(adverse, true)))
                 cost = f"{(model.cpu_s() - started) / len(own):.2f}"
-                rows.append([title, "peer: the model on BM25's top row", *rates(own, hit), cost])
+                rows.append(
+                    [title, "the model on BM25's top row, hitting no more true", *rates(own, hit), cost]
+                )
     table("Evidence against", ["set", "verdict", "false claims", "true claims", "CPU s a claim"], rows)
     print(f"Fitted on everything: WEIGHTS = {tuple(fit(cases).round(3).tolist())}")
 

@@ -58,7 +58,7 @@ def main():
     by_claim = stories()
     settings = {"version 1": {"rule_version": 1}, "no model": {"ignore": ["rewrite"]}, "default": {}}
     results = {name: graded(by_claim, **options) for name, options in settings.items()}
-    line = "{one} of {of_one}|{several} of {of_several}|{paths} for {origins}|{together:.0%}|{apart:.0%}"
+    line = "{one} of {of_one}|{several} of {of_several}|{paths} for {origins}|{together:.1%}|{apart:.1%}"
     table(
         "Real news stories",
         [

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.measure import COST, DATA, FIRSTHAND, PROJECT, RULES, Command, Cost, best, run, table
@@ -93,7 +94,24 @@ class Bench:
         with gzip.open(REAL_POSTS) as packed, (self.folder / "real.jsonl").open("wb") as plain:
             shutil.copyfileobj(packed, plain)
         self.beside_peers("The real posts", self.folder / "real.jsonl")
+        self.start_up(self.folder / "real.jsonl")
         subprocess.run([sys.executable, "-m", "benchmarks.likeness"], cwd=PROJECT, check=True)
+
+    def start_up(self, posts: Path) -> None:
+        """What a run costs before it has done any work, and what the first run after installing adds."""
+        few = self.folder / "few.jsonl"
+        with posts.open("rb") as lines:
+            few.write_bytes(b"".join(islice(lines, 200)))
+        with tempfile.TemporaryDirectory() as empty:
+            first = run(["env", f"NUMBA_CACHE_DIR={empty}", FIRSTHAND, "grade", posts])
+        costs = {
+            "`firsthand --help`": self.cost([FIRSTHAND, "--help"]),
+            "200 posts, which is enough to load the compiled loops": self.grade(
+                few, RULES[0], "--ignore", "rewrite"
+            ),
+            "all the posts, the first time": first,
+        }
+        table("Start-up", ["command", *COST], ([name, *cost.cells()] for name, cost in costs.items()))
 
     def small(self) -> None:
         """The long word's input is small, so that it is also charged for loading the compiled loops."""

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.cached_model import CachedModel
-from benchmarks.measure import DATA, table
+from benchmarks.measure import DATA, at_most, table
 from firsthand.commands.check.judges.one_by_one import OneByOne
 from firsthand.commands.check.readers.reader import read_report
 from firsthand.commands.check.run import gather as gather_evidence
@@ -87,6 +87,9 @@ def score_claims(name, model, every):
         "as shipped": [scores > 0],
         "its threshold cross-validated": list(cross_validated(scores, true, THRESHOLDS)),
         "word coverage alone, cross-validated": list(cross_validated(coverage, true, np.unique(coverage))),
+        "word coverage alone, passing no more others": [
+            np.array(at_most(coverage.tolist(), (~true).tolist(), int((scores[~true] > 0).sum())))
+        ],
     }
     for judge, repeats in runs.items():
         counts = [(said[true].sum(), said[~true].sum(), balanced_accuracy(said, true)) for said in repeats]

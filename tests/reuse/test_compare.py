@@ -120,8 +120,7 @@ def test_too_many_pairs_are_refused(tmp_path, monkeypatch):
 
 
 def test_labelled_copies_rank_above_the_peers_with_settings_chosen_on_other_tasks(data):
-    trials = [copies.try_settings(data / "code", name, by_task=True) for name in copies.BEST_PEER]
+    best_peer = {"irplag": 0.73, "conplag-raw": 0.91, "conplag-clean": 0.95}
+    trials = [copies.try_settings(data / "code", name, by_task=True) for name in copies.SETS]
     for trial in trials:
-        assert (
-            copies.roc_auc(copies.left_out_scores(trial, trials), trial.copied) > copies.BEST_PEER[trial.name]
-        )
+        assert copies.roc_auc(copies.left_out_scores(trial, trials), trial.copied) > best_peer[trial.name]
