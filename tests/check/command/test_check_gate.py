@@ -57,6 +57,22 @@ def test_an_unread_page_leaves_a_gate_on_pages_untested_until_it_is_accepted(che
     assert check("--fail-on", finding, "--baseline", "known.json").status == 3
 
 
+@pytest.mark.parametrize("finding", ["stale", "after-as-of"])
+def test_a_page_with_no_date_leaves_a_gate_on_dates_untested_until_it_is_accepted(check, finding):
+    Path("report.md").write_text("The ferry carried 41,000 passengers [doc1].", encoding="utf-8")
+
+    def run(date, *flags):
+        row = {"id": "doc1", "content": "The ferry carried 41,000 passengers.", "date": date}
+        Path("sources.json").write_text(json.dumps([row]), encoding="utf-8")
+        return check("--sources", "sources.json", "--fail-on", finding, *flags)
+
+    assert run("2026-01-05").status == 0
+    assert run("").status == 3
+    assert "none was found for given:doc1" in run("").err
+    run("", "--write-baseline", "known.json")
+    assert run("", "--baseline", "known.json").status == 0
+
+
 def test_a_failed_gate_names_the_claims(check):
     assert "report.md:13: unverified: Ridership" in check("--fail-on", "unverified").err
 

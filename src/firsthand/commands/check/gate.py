@@ -54,6 +54,7 @@ class CheckGate(Gate[Problem]):
     problems: tuple[Problem, ...]  # all of them, in the order to read them
     accepted: frozenset[Problem]
     unread: tuple[str, ...] = ()  # the pages that it needs and lacks, less those that the baseline accepts
+    undated: tuple[str, ...] = ()  # the same for the pages whose dates it needs
 
 
 FINDINGS: dict[str, Status | Concern] = {
@@ -73,6 +74,7 @@ NEED_EVERY_PAGE = (
     Concern.AFTER_AS_OF,
 )
 """Any page that was not read could have these. No address shows that it is not a retracted paper's."""
+NEED_EVERY_DATE = (Concern.STALE, Concern.AFTER_AS_OF)
 _UNSOURCED = (Status.CONTESTED, Status.UNVERIFIED)
 
 
@@ -83,7 +85,8 @@ def gate(
 
     A status also fails on a load-bearing sentence that cites nothing, so deleting a citation mends nothing.
     A dead marker fails any gate, since the source behind it could have any finding.
-    A gate on a page's notices, quotes or dates is untested while a page is unread and not in the baseline.
+    A gate on a page's notices, quotes or dates is untested while a page is unread and not in the baseline,
+    and one on dates also while a page has none.
     """
     asked = tuple(dict.fromkeys(fail_on))
     barred = set(asked).union(_UNSOURCED if any(isinstance(kind, Status) for kind in asked) else ())
@@ -115,9 +118,14 @@ def gate(
     is_refuted = bool(check.references) and any(problem.finding in OF_REFERENCES for problem in failing)
     needs_pages = not check.evidence or check.evidence.rule.gates_need_every_page
     unread = _unread(check, chain(*known.values())) if needs_pages and barred & {*NEED_EVERY_PAGE} else ()
-    if not (check.tested or is_refuted) or (not failing and (unread or never_sought(check, asked))):
+    undated = _undated(check, chain(*known.values())) if needs_pages and barred & {*NEED_EVERY_DATE} else ()
+    if not (check.tested or is_refuted) or (
+        not failing and (unread or undated or never_sought(check, asked))
+    ):
         outcome = "untested"
-    return CheckGate(outcome, failing, fail_on=asked, problems=found, accepted=accepted, unread=unread)
+    return CheckGate(
+        outcome, failing, fail_on=asked, problems=found, accepted=accepted, unread=unread, undated=undated
+    )
 
 
 def _unread(check: Check, accepted: Iterable[Problem]) -> tuple[str, ...]:
@@ -131,10 +139,28 @@ def _unread(check: Check, accepted: Iterable[Problem]) -> tuple[str, ...]:
     )
 
 
+def _undated(check: Check, accepted: Iterable[Problem]) -> tuple[str, ...]:
+    """The cited pages that were read and show no date, and that nobody has accepted."""
+    known = {
+        url for each in accepted if each.finding is Concern.STALE and not each.claim for url in each.sources
+    }
+    return tuple(
+        source.url
+        for source in check.sources
+        if source.cited
+        and source.readable
+        and not (source.published or source.updated or source.url in known)
+    )
+
+
 def to_accept(check: Check) -> list[Problem]:
-    """What a baseline records: the problems, and under an empty claim each other page that was not read."""
+    """What a baseline records: the problems, and under an empty claim each page that is unread or undated."""
     found = problems(check)
-    return [*found, *(Problem(Status.UNVERIFIED, "", (url,), Cause.UNREAD) for url in _unread(check, found))]
+    return [
+        *found,
+        *(Problem(Status.UNVERIFIED, "", (url,), Cause.UNREAD) for url in _unread(check, found)),
+        *(Problem(Concern.STALE, "", (url,)) for url in _undated(check, ()) if check.as_of),
+    ]
 
 
 def joint_outcome(gates: Iterable[CheckGate]) -> GateOutcome | None:

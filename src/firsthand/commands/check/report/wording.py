@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from firsthand.commands.check.gate import (
+    NEED_EVERY_DATE,
     NEED_EVERY_PAGE,
     OF_REFERENCES,
     CheckGate,
@@ -386,8 +387,14 @@ def gate_sentence(check: Check, gate: CheckGate) -> str:
         return ""
     if gate.outcome == "untested" and check.tested:
         if not (unsought := never_sought(check, gate.fail_on)):
-            first, *others = gate.unread
+            first, *others = gate.unread or gate.undated
             pages = one_line(first, 100) + (f" and {len(others):,} more" if others else "")
+            if not gate.unread:
+                kind = next(kind for kind in gate.fail_on if kind in NEED_EVERY_DATE)
+                return (
+                    f"Not tested: --fail-on {kind} needs every cited page's date, and none was found for "
+                    f"{pages}. Cite a dated page, or accept this with --write-baseline."
+                )
             kind = next(kind for kind in gate.fail_on if kind in NEED_EVERY_PAGE)
             return (
                 f"Not tested: --fail-on {kind} needs every cited page, and {pages} could not be read. "
