@@ -26,6 +26,7 @@ _HEDGE = re.compile(
 )
 _LESS_THAN_SURE = DOUBTS | {"can", "likely", "appears", "seems", "suggests", "believed", "feared", "expected"}
 _NO_SUBJECT = frozenset(map(stem, NUMBER_WORDS | HEDGE_WORDS | _LESS_THAN_SURE))
+_ADDRESS = re.compile(r"https?://\S*[^\s.,)]")
 _PAUSE = re.compile(r"[,;:.()]")
 
 
@@ -134,6 +135,7 @@ def _hedges(sentence: _Sentence, alike: list[_Sentence]) -> Iterator[Difference]
 
 @lru_cache(maxsize=256)
 def _read(text: str) -> list[_Sentence]:
+    text = _ADDRESS.sub("", text)  # its digits count nothing
     return [_Sentence(text[start:end]) for start, end in sentence_spans(text)[:_SENTENCES_READ]]
 
 

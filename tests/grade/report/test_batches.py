@@ -46,6 +46,22 @@ def test_other_processes_word_the_links_as_this_one_does_and_then_end(write, mon
     assert [worker.is_alive for worker in workers] == [False, False]
 
 
+def test_other_processes_read_credits_as_this_one_does(monkeypatch):
+    rows = [
+        {"content": "The pier is shut, according to Harbour Gazette."},
+        {"content": "Harbour Gazette reported that nobody may walk there."},
+        {"content": "I saw the locked gates myself this morning."},
+    ]
+    expected, workers, start = "".join(grade_json(grade(rows))), [], processes.Child
+    assert '"source": "Harbour Gazette"' in expected
+    monkeypatch.setattr("firsthand.commands.grade.rule.basis._TEXTS_A_JOB", 1)
+    monkeypatch.setattr("firsthand.commands.grade.run._FEWEST_JOBS", 2)
+    monkeypatch.setattr(processes, "usable_cores", lambda: 2)
+    monkeypatch.setattr(processes, "Child", lambda: workers.append(start()) or workers[-1])
+    assert "".join(grade_json(grade(rows))) == expected
+    assert [worker.is_alive for worker in workers] == [False, False]
+
+
 def test_a_worker_that_stops_is_an_error_and_not_a_shorter_result(monkeypatch):
     monkeypatch.setattr(processes, "usable_cores", lambda: 2)
     with pytest.raises(FirsthandError, match="a worker stopped while doing 7"):

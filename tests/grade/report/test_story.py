@@ -93,6 +93,11 @@ def test_among_very_many_claims_no_link_is_read_and_the_story_says_so():
         ("The crash left 12 dead and 40 injured.", "The crash left 12 dead and 50 injured.", [("40", "50")]),
         ("Coffee may cause memory loss.", "Coffee causes memory loss, a study says.", [("may", "")]),
         ("Coffee causes memory loss.", "Coffee might cause memory loss.", [("", "might")]),
+        (
+            "Vote for the park: https://x.example/p/2 today.",
+            "Vote for the park: https://x.example/p/71 today.",
+            [],
+        ),
         ("Coffee may cause memory loss.", "Coffee could cause memory loss.", []),
         ("The bridge closed in May for repairs.", "The bridge closed for repairs.", []),
         ("The bridge closed for repairs and may reopen soon.", "The bridge closed for repairs.", []),
