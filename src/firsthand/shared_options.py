@@ -15,7 +15,10 @@ _SEARCHING = Section("Searching", 1.5)
 _OPENING = Section("Opening pages", 2)
 _JUDGING = Section("Judging", 3)
 
-CLUSTERS = "this Dask scheduler, or of one started here: local, or local:workers=4,memory=2GB."
+CLUSTERS = (
+    "this Dask scheduler (HOST:PORT, with or without tcp:// or tls://), or of one started here: local, or "
+    "local:workers=4,memory=2GB."
+)
 
 
 def columns_option(fields: str) -> Option:

@@ -58,10 +58,11 @@ def check(
     Parameters
     ----------
     reports
-        Markdown, text, HTML, DOCX or PDF; a claim table (ledger.json, CSV, xlsx); an API's answer as JSON;
-        - for standard input. Several, or a folder, are checked under one gate.
+        Markdown, text, LaTeX, HTML, DOCX or PDF; a claim table (ledger.json, CSV, xlsx);
+        a list of references; an API's answer as JSON; - for standard input.
+        Several, or a folder, are checked under one gate.
     write_baseline
-        Record this run's findings in this file, and accept them.
+        Record this run's findings in this file, and accept them. A run that tested nothing leaves it alone.
     """
     from firsthand.commands.check.baseline import baseline_text
     from firsthand.commands.check.gate import gate, to_accept

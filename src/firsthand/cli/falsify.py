@@ -63,12 +63,13 @@ def falsify(
     Parameters
     ----------
     path
-        A research folder, a report or a table of claims; - for standard input. By default, the latest
-        research under this folder. Only a research folder is ever changed.
+        A research folder, a report or a table of claims; - for standard input.
+        By default, the latest research under this folder. Only a research folder is ever changed.
     plan
         Only print the claims and their queries, as JSON to fill in and hand back with --attempts.
     restore
-        Only bring this finding back from quarantine. With --ledger, set its verdicts aside there too.
+        Only bring this finding back from quarantine, with the confidence that it had.
+        With --ledger, set its verdicts aside there too.
     reason
         Why it is restored, for the ledger.
     writer

@@ -59,8 +59,8 @@ def grade(
     Parameters
     ----------
     files
-        JSONL, JSON, CSV, TSV, Parquet or xlsx; gzip of these; a folder of parts or of texts; - for standard
-        input.
+        JSONL, JSON, CSV, TSV, Parquet, xlsx or a platform's export, also as gzip or zstd;
+        a folder of tables or of texts; - for standard input.
     explain
         Show this item's chain of links back to its origin, as text or JSON.
     """

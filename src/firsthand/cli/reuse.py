@@ -151,7 +151,7 @@ def credit(
     Parameters
     ----------
     rings_from
-        The JSON that `firsthand rings` wrote. The accounts of one ring count once.
+        The JSON that `firsthand rings` wrote, or lists of accounts. The accounts of one ring count once.
     """
     target = _target(flags, rings_from)
 
@@ -197,8 +197,9 @@ def scan(
     Parameters
     ----------
     paths
-        Git repositories (bare ones too), plain folders, or a folder of them. They are compared with each
-        other, and with all that the ledger has indexed. Write DIR/* if DIR has code of its own.
+        Git repositories (bare ones too), plain folders, or a folder of them.
+        They are compared with each other, and with all that the ledger has indexed.
+        Write DIR/* if DIR has code of its own.
     """
     if not paths and not options.ledger:
         raise InputError("no repository was given", hint="Name two or more, or a folder that holds them.")

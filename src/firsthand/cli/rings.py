@@ -45,8 +45,9 @@ def rings(
     Parameters
     ----------
     files
-        A table of author, time and object, or of plain posts, or the CSV of coordination-network-toolkit,
-        in any form that grade reads; - for standard input. To compare periods, also a list of edges.
+        A table of author, time and object, or of plain posts, in any form that grade reads;
+        the CSV of coordination-network-toolkit; - for standard input.
+        To compare periods, also a list of edges.
     """
     if not files:
         raise InputError("no events were given", hint="Name a file, or - for standard input.")

@@ -53,7 +53,7 @@ def serve(
     server_name
         A name that people reach the server by, besides localhost; repeatable.
     job_workers
-        How many long jobs run at once.
+        How many long jobs run at once. One more worker takes grades, plans, verifications and additions.
     job_timeout
         The time allowed for a job.
     max_upload

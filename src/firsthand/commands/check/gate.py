@@ -85,6 +85,7 @@ def gate(
 
     A status also fails on a load-bearing sentence that cites nothing, so deleting a citation mends nothing.
     A dead marker fails any gate, since the source behind it could have any finding.
+    `no-such-work` also fails on `wrong-title`, since an invented title may borrow a real DOI.
     A gate on a page's notices, quotes or dates is untested while a page is unread and not in the baseline,
     and one on dates also while a page has none.
     """

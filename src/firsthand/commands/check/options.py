@@ -109,7 +109,8 @@ class Reviewing(Options):
         Option(
             _REVIEW,
             "Send the load-bearing claims and their passages to this model: an endpoint as URL#MODEL, or a "
-            'command such as "codex exec", run without a shell.',
+            'command such as "codex exec". A command runs without a shell in an empty folder, so give it '
+            "absolute paths. It does not go with --offline.",
             "REVIEWER",
             flag="reviewer",
             spaces=True,

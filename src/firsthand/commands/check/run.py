@@ -189,7 +189,8 @@ def gather(
 ) -> Evidence:
     """Open and judge every citation, and then each study that the supporting passages credit.
 
-    Meaning is compared only for the claims that would otherwise be verified.
+    A study adds no origin, and its own sources are not followed. Meaning is compared only for the claims
+    that would otherwise be verified.
     """
     web.remember(cited.url for claim in report.claims for cited in claim.citations)
     web.remember(reference.url for reference in report.references)

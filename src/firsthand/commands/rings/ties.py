@@ -89,7 +89,7 @@ def try_wider(events: Events, settings: Settings, progress: Progress = no_progre
 
 
 SHUFFLES = 99
-FEWEST_SHUFFLES = 19
+FEWEST_SHUFFLES = 19  # a large log gets fewer shuffles, but with fewer than these p cannot reach 0.05
 MAX_SHUFFLED_COMPARISONS = 20_000_000
 
 

@@ -38,7 +38,10 @@ _PART_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".zs
 
 
 def table_parts(root: Path) -> tuple[list[str], list[str]]:
-    """The tables in a folder that holds no texts but a README, and what else there is to tell the user of."""
+    """The tables in a folder that holds no texts but a README, and what else there is to tell the user of.
+
+    A folder's name, such as `year=2024`, is not read as a column.
+    """
     parts, others = [], []
     for path in walk(root):
         relative = path.relative_to(root)

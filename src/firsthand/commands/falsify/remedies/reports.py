@@ -118,7 +118,7 @@ def progress_entry(report: Record, followups: int) -> str:
     done = Counter(one["action"] for one in report["remediation_queue"])
     kept = done["annotate"] + done["upgrade"]
     date, budget = report["generated_at"][:10], report["query_budget_per_claim"]
-    bullets = {
+    bullets = {  # "Verdicts" counts claims, and "Remediation" counts findings
         "Scope": literal(report["scope"]),
         "Claims evaluated": report["claims_evaluated"],
         "Queries executed": f"{report['queries_executed_total']} (budget: {budget}/claim)",

@@ -115,7 +115,8 @@ class Figure:
         """Shapley values, or None past `SHAPLEY_MAX_ORIGINS`.
 
         With no origins the outcome is taken to be the consensus, so that the values are pulls up and down
-        that sum to nothing, and do not depend on where the scale has its zero.
+        that sum to nothing, and do not depend on where the scale has its zero. A wild origin has a large
+        pull from the orders in which it comes first, even where leaving it out changes nothing.
         """
         if len(self.voices) > SHAPLEY_MAX_ORIGINS:
             return None

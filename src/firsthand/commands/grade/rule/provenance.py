@@ -41,6 +41,7 @@ _FLAGS = {
     **dict.fromkeys(("false", "no", "n", "f", "0", "invalid", "", "-", "n/a", "na", "null", "none"), False),
 }
 _WEIGHT = re.compile(r"([-+]?\d{1,18})(?:[.,]0{1,2})?")
+# In hex, case and a prefix such as `sha256:` are no part of a hash, so one artifact has one spelling.
 _HEX_HASH = re.compile(r"(?:sha-?\d+:)?([0-9a-f]+)", re.IGNORECASE)
 
 Signers = Mapping[int, str | None]
