@@ -121,7 +121,7 @@ def _seconds(received: datetime | float | None) -> float:
 DELIVERY, ALIAS = "delivery", "alias"
 HOST = "code host"
 """Who writes what no person did. No login has a space in it."""
-RETRY_S = 86_400
+RETRY_S = 86_400  # so long, any new push retries a waiting one; later, only a push to its own repository
 """For how long a push that could not be fetched is tried again with every other."""
 
 
