@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -42,22 +42,24 @@ class Kernel(Generic[P, R]):
 
     @cached_property
     def _compiled(self) -> Callable[P, R]:
-        compiled = self._jitted(called_from_python=True)
+        import numba
+
+        compiled = numba.njit(nogil=True)(self._twin())
         with suppress(RuntimeError):  # no folder can be written to, so every run compiles
             compiled.enable_caching()
         return cast(Callable[P, R], compiled)
 
     @cached_property
-    def _inner(self) -> Any:
-        return self._jitted(called_from_python=False)
+    def _inner(self) -> object:
+        """For other kernels to call. Python cannot, so there is less to compile."""
+        from numba.extending import register_jitable
 
-    def _jitted(self, *, called_from_python: bool) -> Any:
-        import numba
+        return register_jitable(self._twin())
 
+    def _twin(self) -> FunctionType:
         function = self._function
         scope = dict(function.__globals__)
         for name in function.__code__.co_names:
             if isinstance(scope.get(name), Kernel):
                 scope[name] = scope[name]._inner
-        twin = FunctionType(function.__code__, scope, function.__name__, function.__defaults__)
-        return numba.njit(nogil=True, no_cpython_wrapper=not called_from_python, no_cfunc_wrapper=True)(twin)
+        return FunctionType(function.__code__, scope, function.__name__, function.__defaults__)
