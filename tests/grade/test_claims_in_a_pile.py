@@ -7,8 +7,8 @@ import pytest
 import firsthand
 from firsthand.cli import main
 from firsthand.commands.grade.claims.choosing import choose_items
-from firsthand.commands.grade.claims.finding import is_statement
 from firsthand.commands.grade.claims.selection import Budget, Models
+from firsthand.commands.grade.claims.statements import headlines, is_statement, statements
 from firsthand.commands.grade.report.data import grade_json
 from firsthand.commands.grade.report.findings import pile_sections
 from firsthand.errors import InputError, ModelUnavailable
@@ -109,6 +109,59 @@ def test_choices_that_do_not_go_together_are_refused(other):
 )
 def test_questions_calls_and_tags_state_nothing(sentence):
     assert not is_statement(sentence)
+
+
+def claims_in(*texts):
+    rows = [{"content": text, "author": f"user{n}"} for n, text in enumerate(texts)]
+    return [claim.claim for claim in firsthand.grade(rows, find_claims=True).claims]
+
+
+POOL = "The Orwick swimming pool has closed"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "{}, a lifeguard told me.",
+        "{}!",
+        "I heard that {}.",
+        "{} and I am furious.",
+        "{}, somebody should resign.",
+        "We drove there for fun, but {}.",
+    ],
+)
+def test_a_claim_is_found_and_worded_without_the_remarks_around_it(said):
+    assert claims_in(said.format(POOL), f"{POOL}! Sign the petition.") == [f"{POOL}."]
+
+
+def test_details_that_few_give_do_not_word_the_claim():
+    detailed = f"{POOL} over cracked tiles near its diving boards."
+    assert claims_in(detailed, f"Sad. {POOL}.", f"{POOL} today, we hear.") == [f"{POOL}."]
+
+
+def test_a_demand_that_all_report_is_the_claim():
+    order = "Orwick residents must boil their tap water."
+    assert claims_in(order, f"{order} Pipes burst near Orwick water tower.") == [order]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        f"{POOL}, which is a lie.",
+        f"Nobody said that {POOL}.",
+        f"{POOL}, if we trust the gossip.",
+        f"{POOL}, I take it?",
+        "After the Orwick swimming pool closed, we went home.",
+        "The newly elected Orwick mayor, who we like, should resign.",
+    ],
+)
+def test_a_clause_that_its_sentence_does_not_assert_words_no_claim(sentence):
+    assert set(statements(sentence) + headlines(sentence)) <= {sentence}
+
+
+def test_the_report_counts_the_graded_items_by_side():
+    (section,) = pile_sections(firsthand.grade(ROWS, about=BRIDGE))
+    assert section.notes[0].startswith("Graded: 4 items, with 2 for the claim, 0 against it and 2 on no")
 
 
 def test_a_large_pile_with_no_claim_points_to_both_flags():

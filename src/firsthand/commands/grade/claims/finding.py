@@ -1,4 +1,4 @@
-"""Finds the claims that are going round in a pile, and words each with one of the pile's sentences.
+"""Finds the claims that are going round in a pile, and words each with a sentence or clause from it.
 
 A claim needs two authors and, in a pile of many threads, two threads. Greetings, questions and calls to act
 are no claims. Nor is what a few accounts post again and again, which is spam, though `--about` finds it.
@@ -12,14 +12,14 @@ import numpy as np
 
 from firsthand.columns import folded
 from firsthand.commands.grade.claims.grouping import by_words, by_words_and_meaning, mean_vectors
-from firsthand.commands.grade.claims.pile import SENTENCE_CHARACTERS, Pile, in_english, opening, prose
+from firsthand.commands.grade.claims.pile import Pile, in_english, opening, prose
 from firsthand.commands.grade.claims.selection import Found, Models
 from firsthand.commands.grade.claims.stance import denials
+from firsthand.commands.grade.claims.statements import DEMANDS, headlines, statements
 from firsthand.errors import ModelUnavailable
 from firsthand.model import Encoder, Items
 from firsthand.sources.parties import party_key
-from firsthand.text.sentences import is_question
-from firsthand.text.words import AUXILIARIES, listed, terms, words
+from firsthand.text.words import stem, terms, words
 
 _ONE_STORY = 0.28  # the middle of the range that is best in `benchmarks.claims`
 _WITHOUT_MEANING = (0.17, 0.15, 0.14)
@@ -27,34 +27,8 @@ _READ_OF_A_GROUP, _WORDED_FROM = 3, 8  # texts
 _WORDED_FROM_CHARACTERS = 800
 _TELLS, _REPEATS = 0.3, 0.6  # shares of a claim's words
 _MANY_THREADS, _MANY_AUTHORS, _POSTS_AN_AUTHOR = 10, 25, 2
-_FULL_TERMS, _FEWEST_TERMS = 8, 4
-
-_SPEAKERS = frozenset(
-    words(
-        "i me my we our ours you your yours u let hello hi hey welcome thanks thank congrats please "
-        "ich wir du je nous vous tu yo nosotros usted hola gracias eu voce я мы вы ты привет 我 你 您 私"
-    )
-)
-_LEANING = frozenset(
-    listed(
-        "this that these those it he she they his her their its here there and but or so if when what how why"
-    )
-)
-_CALLS = frozenset(listed("like follow share repost join click buy check subscribe visit try get send read"))
-_VERBS = AUXILIARIES | frozenset(
-    listed(
-        "will would can could may might must said told made took found left lost won cut hit put set shut "
-        "sold bought paid gave got went came fell rose broke caught sent held met led ran shot stole began"
-    )
-)
-_AFTER_A_VERB = frozenset(listed("a an the forward about"))
-_AFTER_A_NOUN = frozenset(listed("of for and or"))
-_NOT_SAID = re.compile(r'"[^"]*"|“[^”]*”|#\w+|^[^:]{1,25}: ')  # quotations, hashtags and a label
+_FULL_TERMS, _FEWEST_SHARED = 8, 4
 _ASIDE = re.compile(r"[:;(—]")
-_INFLECTED = re.compile(r"\w{2,}(?:ed|[^sui]s)")
-_NOT_A_STATEMENT = re.compile(
-    r"[{}<>=|\\_@\[\]→+]|\w/[\w-]+\.\w|(?:\.\.\.|…)$|[!！:：,]\W*$|^[-•/(]|\$[A-Z]|\w/\w+/|\b[a-z]/\w"
-)
 
 
 class _Voices:
@@ -134,19 +108,9 @@ def _central(pile: Pile, texts: list[int]) -> list[int]:
 def _worded(pile: Pile, texts: list[int]) -> tuple[str, list[int]]:
     """The statement that the group shares most, and the texts on it; none where they share only a topic."""
     held = {text: set(terms(prose(pile.texts[text]))) for text in texts}
-    holders = Counter(term for each in held.values() for term in each)
-    scores: dict[str, float] = {}
-    for text in _central(pile, texts)[:_WORDED_FROM]:
-        for place, sentence in enumerate(pile.sentences(text, _WORDED_FROM_CHARACTERS, whole=True)):
-            if is_statement(sentence):
-                weights = pile.weights(sentence)
-                shared = sum(weight * holders[term] for term, weight in weights.items())
-                score = shared * min(1, len(weights) / _FULL_TERMS) / (1 + place / 10)
-                is_plain = not denials(sentence) and not _ASIDE.search(sentence)
-                scores.setdefault(sentence, score * (1 if is_plain else 0.7))
-    if not scores:
+    claim = _plainest(pile, texts, Counter(term for each in held.values() for term in each))
+    if not claim:
         return "", []
-    claim = max(scores, key=scores.__getitem__)
     weights, english = pile.weights(claim), in_english(claim)
     shares = {
         text: sum(weight for term, weight in weights.items() if term in held[text])
@@ -160,21 +124,32 @@ def _worded(pile: Pile, texts: list[int]) -> tuple[str, list[int]]:
     return claim, [text for text, each in shares.items() if each >= _REPEATS]
 
 
-def is_statement(sentence: str) -> bool:
-    """Whether a sentence stands alone and says something: no greeting, question, call or code."""
-    said = words(_NOT_SAID.sub(" ", sentence.replace("US", "U.S.")))
-    if len(sentence) >= SENTENCE_CHARACTERS or len(set(terms(sentence))) < _FEWEST_TERMS or len(said) < 4:
-        return False
-    if is_question(sentence) or _NOT_A_STATEMENT.search(sentence) or not _SPEAKERS.isdisjoint(said):
-        return False
-    lacks_subject = said[0] in ("been", "curious") or (
-        said[0].endswith(("ing", "ed", "s")) and said[1] in _AFTER_A_VERB
-    )
-    is_list_entry = " — " in sentence and _VERBS.isdisjoint(said)
-    if in_english(sentence) and (lacks_subject or is_list_entry):
-        return False
-    has_verb = any(
-        word in _VERBS or (_INFLECTED.fullmatch(word) and after not in _AFTER_A_NOUN)
-        for word, after in zip(said[1:], [*said[2:], "" if said[-1].endswith("ed") else "of"], strict=True)
-    )
-    return said[0] not in _LEANING and said[0] not in _CALLS and (has_verb or not in_english(sentence))
+def _plainest(pile: Pile, texts: list[int], holders: Counter[str]) -> str:
+    """The statement with most of what most texts say, and least else. It is empty if they state nothing."""
+    common = {term for term, count in holders.items() if count > len(texts) / 2}
+    full = min(max(len(common), _FEWEST_SHARED), _FULL_TERMS)
+
+    def score(wording: str, place: int) -> float:
+        weights = pile.weights(wording)
+        shared = sum(weight * holders[term] for term, weight in weights.items())
+        is_plain = not denials(wording) and not _ASIDE.search(wording)
+        demands = any(stem(word) not in common for word in DEMANDS.intersection(words(wording)))
+        # One more on each side, so that statements still differ where no word is common.
+        fullness = min(1, (len(common.intersection(weights)) + 1) / (full + 1))
+        return shared * fullness * (1 if is_plain else 0.7) * (0.5 if demands else 1) / (1 + place / 10)
+
+    sentences = [
+        each
+        for text in _central(pile, texts)[:_WORDED_FROM]
+        for each in enumerate(pile.sentences(text, _WORDED_FROM_CHARACTERS, whole=True))
+    ]
+    wordings = [(each, place) for place, sentence in sentences for each in statements(sentence)]
+    if wordings and _FEWEST_SHARED <= len(common) <= _FULL_TERMS:
+        # With no verb, words may name only a topic, unless they hold all that the texts have in common.
+        wordings += [
+            (each, place)
+            for place, sentence in sentences
+            for each in headlines(sentence)
+            if common.issubset(terms(each))
+        ]
+    return max(wordings, key=lambda each: score(*each), default=("", 0))[0]

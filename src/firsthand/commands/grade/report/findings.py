@@ -48,12 +48,14 @@ def pile_sections(grade: Grade) -> Iterator[Section]:
     if chosen := grade.selection:
         stances = Counter(each.stance for each in chosen.placed)
         which = "no claim that is going round" if chosen.about is None else "something else"
+        whose = "their" if chosen.about is None else "the"
         notes = [
-            f"Of the others, {stances['for']:,} for, {stances['against']:,} against and "
-            f"{stances['unknown']:,} of unknown stance, which adds no path."
+            f"Graded: {counted(len(chosen.placed), 'item')}, with {stances['for']:,} for {whose} claim, "
+            f"{stances['against']:,} against it and {stances['unknown']:,} on no clear side. "
+            "An item on no clear side is not counted as support."
         ]
-        if chosen.about is None:
-            notes.append("The weakest claims are those with most echoes to a path.")
+        if chosen.about is None and len(grade.claims) > 1:
+            notes.append("Claims that many items repeat from few origins are listed first.")
         notes += [f"Limit: {limit}." for limit in chosen.limits]
         yield Section(f"Not graded: {chosen.apart:,} of {counted(chosen.items, 'item')}, on {which}", notes)
     elif len(grade.items) >= _LARGE_PILE and [claim.claim for claim in grade.claims] == [None]:

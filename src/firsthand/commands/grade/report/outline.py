@@ -146,7 +146,7 @@ def weakest_first(claims: Iterable[ClaimGrade]) -> list[ClaimGrade]:
 
 
 def ranked(grade: Grade) -> list[ClaimGrade]:
-    """The weakest first or, of claims that were found in a pile, those with most echoes to a path."""
+    """The weakest first or, of claims that were found in a pile, those with most echoes per path."""
     claims = weakest_first(grade.claims)
     return claims if grade.selection is None else sorted(claims, key=_echoes_a_path, reverse=True)
 
