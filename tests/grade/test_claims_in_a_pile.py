@@ -139,6 +139,14 @@ def test_details_that_few_give_do_not_word_the_claim():
     assert claims_in(detailed, f"Sad. {POOL}.", f"{POOL} today, we hear.") == [f"{POOL}."]
 
 
+def test_a_headline_words_the_claim_where_every_full_sentence_has_its_own_details():
+    assert claims_in(
+        "Black oil on Sennet beach, according to the coastguard.",
+        "Black oil on Sennet beach yet again, somebody should be jailed.",
+        "Walkers found black oil on Sennet beach before breakfast.",
+    ) == ["Black oil on Sennet beach."]
+
+
 def test_a_demand_that_all_report_is_the_claim():
     order = "Orwick residents must boil their tap water."
     assert claims_in(order, f"{order} Pipes burst near Orwick water tower.") == [order]
@@ -151,6 +159,9 @@ def test_a_demand_that_all_report_is_the_claim():
         f"Nobody said that {POOL}.",
         f"{POOL}, if we trust the gossip.",
         f"{POOL}, I take it?",
+        "The Orwick pool has lost its roof, boiler, and slide.",
+        "Just got verified on the Orwick swimming forum!",
+        "The Orwick swimming pool is not just closed; it is gone.",
         "After the Orwick swimming pool closed, we went home.",
         "The newly elected Orwick mayor, who we like, should resign.",
     ],

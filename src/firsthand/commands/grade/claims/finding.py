@@ -127,15 +127,16 @@ def _worded(pile: Pile, texts: list[int]) -> tuple[str, list[int]]:
 def _plainest(pile: Pile, texts: list[int], holders: Counter[str]) -> str:
     """The statement with most of what most texts say, and least else. It is empty if they state nothing."""
     common = {term for term, count in holders.items() if count > len(texts) / 2}
-    full = min(max(len(common), _FEWEST_SHARED), _FULL_TERMS)
+    # A short statement loses, unless the texts agree on no more than it can hold.
+    is_brief = _FEWEST_SHARED <= len(common) <= _FULL_TERMS
+    full = len(common) if is_brief else _FULL_TERMS
 
     def score(wording: str, place: int) -> float:
         weights = pile.weights(wording)
         shared = sum(weight * holders[term] for term, weight in weights.items())
         is_plain = not denials(wording) and not _ASIDE.search(wording)
         demands = any(stem(word) not in common for word in DEMANDS.intersection(words(wording)))
-        # One more on each side, so that statements still differ where no word is common.
-        fullness = min(1, (len(common.intersection(weights)) + 1) / (full + 1))
+        fullness = min(1, len(weights) / full)
         return shared * fullness * (1 if is_plain else 0.7) * (0.5 if demands else 1) / (1 + place / 10)
 
     sentences = [
@@ -144,7 +145,7 @@ def _plainest(pile: Pile, texts: list[int], holders: Counter[str]) -> str:
         for each in enumerate(pile.sentences(text, _WORDED_FROM_CHARACTERS, whole=True))
     ]
     wordings = [(each, place) for place, sentence in sentences for each in statements(sentence)]
-    if wordings and _FEWEST_SHARED <= len(common) <= _FULL_TERMS:
+    if wordings and is_brief:
         # With no verb, words may name only a topic, unless they hold all that the texts have in common.
         wordings += [
             (each, place)

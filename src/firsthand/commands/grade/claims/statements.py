@@ -40,6 +40,7 @@ _SUBORDINATING = frozenset(listed("after before although though because since wh
 _SAYING = "said|says|told (?:me|us)|tells (?:me|us)|heard|hear|confirm(?:s|ed)|announced|reported"
 _SOURCE_FIRST = re.compile(rf"^(?:(?:\S+ ){{0,5}}?(?:{_SAYING})(?: that)?,?|according to [^,]+,) ", re.I)
 _SOURCE_LAST = re.compile(rf"according to |(?:[^\s,]+ ){{0,5}}(?:{_SAYING})\b", re.I)
+_FIRST_HALF = re.compile(r"(?:\bnot|n['’]t) (?:just|only)\b", re.I)
 _BREAK = re.compile(
     r"(?P<strong>; | [-–—] |—|, (?:and|but|so|because) |, (?=which )| (?:and|but|so) (?=I |we ))|, "
 )
@@ -83,6 +84,10 @@ def _heads(sentence: str) -> Iterator[tuple[str, str]]:
         said = words(rest.partition(",")[0])
         if not said or said[0] in _VERBS | DEMANDS or said[0] in ("who", "whose"):
             continue  # the start is only a subject
+        if cut[0] == ", and " and "," in sentence[: cut.start()]:
+            continue  # the end of a list
+        if _FIRST_HALF.search(sentence[: cut.start()]):
+            continue
         if cut["strong"] or _SOURCE_LAST.match(rest) or (_SPEAKERS | DEMANDS).intersection(said):
             yield sentence[: cut.start()], rest
 
@@ -111,6 +116,7 @@ def is_statement(sentence: str, *, needs_verb: bool = True) -> bool:
     lacks_subject = said[0] in ("been", "curious") or (
         said[0].endswith(("ing", "ed", "s")) and said[1] in _AFTER_A_VERB
     )
+    lacks_subject |= said[0] == "just" and (said[1] in _VERBS or said[1].endswith("ed"))
     is_list_entry = " — " in sentence and _VERBS.isdisjoint(said)
     if in_english(sentence) and (lacks_subject or is_list_entry):
         return False
