@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-import trafilatura
 from lxml import etree
 from lxml.html import HtmlElement
 
+from firsthand.pages.extractor import bare_extraction
 from firsthand.pages.markup import absolute, paragraphs_of, parse, remove_unseen
 from firsthand.pages.metadata import MetaTags, describe
 from firsthand.pages.notices import has_challenge, is_abstract_only, with_notices, with_state
@@ -63,7 +63,7 @@ def _flatten(tree: HtmlElement) -> None:
 def _extract(tree: HtmlElement) -> list[str]:
     plain = deepcopy(tree)
     etree.strip_tags(plain, "sup", "sub")  # which the extractor would write into its text
-    document = trafilatura.bare_extraction(plain, include_comments=False)
+    document = bare_extraction(plain, include_comments=False)
     return (getattr(document, "text", None) or "").splitlines()
 
 

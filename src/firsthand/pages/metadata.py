@@ -9,9 +9,9 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-import trafilatura
 from lxml.html import HtmlElement
 
+from firsthand.pages.extractor import extract_metadata
 from firsthand.pages.markup import absolute, words_of
 from firsthand.pages.page import Fetch, Page, Paper
 from firsthand.sources.identifiers import DOI_PREFIX, trim_end
@@ -233,7 +233,7 @@ def describe(url: str, tree: HtmlElement, declared: MetaTags, *, guess: bool) ->
     if guess:
         # An empty range turns off trafilatura's search for a date, which depends on today's.
         no_dates = {"extensive_search": False, "min_date": "2000-01-02", "max_date": "2000-01-01"}
-        guessed = trafilatura.extract_metadata(tree, url, date_config=no_dates).as_dict()
+        guessed = extract_metadata(tree, url, date_config=no_dates).as_dict()
     publisher = _first(
         meta("citation_journal_title citation_conference_title og:site_name"), linked("publisher")
     )

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -111,10 +110,6 @@ def _decode(body: bytes, allowed: list[str] | None = None) -> str | None:
     """None for bytes that are not text."""
     found = detect_encoding(body, allowed)
     return found and read_text(body, "the page", found, errors="replace")
-
-
-# trafilatura imports a downloader that is never used here, and that warns of an optional package.
-warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 
 
 _LINK = re.compile(r"\[([^\[\]]{1,300})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,2000})\)|https?://[^\s<>\"]+")

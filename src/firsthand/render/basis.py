@@ -48,7 +48,8 @@ _LISTED = 5
 
 
 def site_or_source(origin: Origin) -> str:
-    return origin_name(origin, host_of(origin.basis_item or origin.first).removeprefix("www."))
+    address = origin.basis_item or origin.first
+    return origin_name(origin, "" if address.startswith("given:") else host_of(address).removeprefix("www."))
 
 
 def tally(origins: Sequence[Origin], noun: str = "page") -> str:

@@ -35,6 +35,19 @@ _NO_SUBJECT = re.compile(
 _NAME = re.compile(r"\b[A-Z]")
 
 
+_SENTENCE = re.compile(
+    r"(?:We|You|They|It) \w+ \w"
+    rf"|(?i:(?:\S+ ){{1,6}}?(?<! and )(?<! of )(?<! for )(?<! the )(?<!: )(?:(?:{_VERB})(?:n['’]t)? \w"
+    r"|\w+(?:s|ed) (?:by |to )?(?:[$€£]\d|\d[\d.]* ?%)))"
+)
+_ASKS = re.compile(r"\b(?:what|why|how|when|where|who|which|whether|that|to do)\b", re.I)
+
+
+def is_sentence(heading: str) -> bool:
+    """Whether words with no full stop plainly have a subject and a verb. A rarer verb is missed."""
+    return bool(_SENTENCE.match(heading)) and not _ASKS.search(heading)
+
+
 def clauses(claim: str) -> list[str]:
     """The claim's own words, cut where both sides still say something.
 

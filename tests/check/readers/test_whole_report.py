@@ -72,7 +72,7 @@ def test_a_checkable_sentence_that_cites_nothing_is_listed(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "# Riders fell 20% in 2024",
+        "# The 20% fall in riders in 2024",
         "**Key Findings for 2025**",
         "Did riders fall by 20%?",
         "Run the installer on port 8080.",

@@ -117,6 +117,7 @@ def gate(
     outcome: GateOutcome | None = "fail" if failing else "pass" if asked else None
     # A report whose every reference is invented has no page to be tested against.
     is_refuted = bool(check.references) and any(problem.finding in OF_REFERENCES for problem in failing)
+    is_refuted |= bars_markers and any(each.is_marker for each in failing) and _has_dead_end(check)
     needs_pages = not check.evidence or check.evidence.rule.gates_need_every_page
     unread = _unread(check, chain(*known.values())) if needs_pages and barred & {*NEED_EVERY_PAGE} else ()
     undated = _undated(check, chain(*known.values())) if needs_pages and barred & {*NEED_EVERY_DATE} else ()
@@ -127,6 +128,11 @@ def gate(
     return CheckGate(
         outcome, failing, fail_on=asked, problems=found, accepted=accepted, unread=unread, undated=undated
     )
+
+
+def _has_dead_end(check: Check) -> bool:
+    """Whether a marker leads nowhere, and not just to a listed work that could not be looked up."""
+    return any(dead.entry is None for dead in check.report.unresolved)
 
 
 def _unread(check: Check, accepted: Iterable[Problem]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from firsthand.commands.check.claims import Claim, Report
+from firsthand.commands.check.claims import Claim, Report, Unresolved
 from firsthand.commands.check.references.works import ListedWork, Lookup
 from firsthand.commands.check.repair.edits import Edit as Edit
 from firsthand.commands.check.statuses.evidence import CitationCheck as CitationCheck
@@ -141,6 +141,11 @@ class Check:
     gate: GateOutcome | None = field(default=None, compare=False)  # under the run's `fail_on` and baseline
     reference_edits: tuple[Edit, ...] = field(default=(), compare=False)  # to entries that no claim cites
     patch: bytes | None = field(default=None, repr=False, compare=False)  # None unless it is Markdown or text
+
+    @property
+    def unresolved(self) -> tuple[Unresolved, ...]:
+        """The citations that lead nowhere, each with its `marker`, `line` and `reason`."""
+        return self.report.unresolved
 
     @property
     def edits(self) -> list[Edit]:

@@ -18,6 +18,7 @@ from firsthand.commands.check.looking_up import look_up
 from firsthand.commands.check.options import CheckOptions
 from firsthand.commands.check.readers.api_answers import answer_bytes
 from firsthand.commands.check.readers.reader import (
+    NoTextError,
     ReportFile,
     report_file,
     report_of_rows,
@@ -114,7 +115,12 @@ def run_checks(options: CheckOptions, reports: Sequence[Any]) -> list[Check]:
     _ = options.accepted  # a bad baseline is refused before the work
     asked = choose_reviewers(several(options.reviewers), offline=options.offline)
     given = read_sources(options.sources, options.encoding, list(filter(None, map(_path, reports))))
-    loaded = [_report(report, options.encoding, given.names_from(_path(report))) for report in reports]
+    try:
+        loaded = [_report(report, options.encoding, given.names_from(_path(report))) for report in reports]
+    except NoTextError:
+        if options.text is None:  # an empty file is a mistake, but an empty answer is one that cites nothing
+            raise
+        loaded = [(Report("input", "", "", (), ()), None)]
     read = [report for report, _ in loaded]
     rulings = rulings_in(options.ledger)
     load = partial(sentence_encoder, progress, offline=options.offline)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from firsthand.commands.check.citations import coverage
 from firsthand.commands.check.citations.coverage import is_checkable
@@ -43,6 +44,7 @@ from firsthand.commands.check.claims import Citation, Claim, Report
 from firsthand.pages.page import address_of
 
 _HONEST_TAGS = ("unverified", "inference")
+_MOST_UNDER_A_HEADING = 100  # sentences that are compared with it
 _STATUS_TAGS = ("contested", *_HONEST_TAGS, "single-source", "verified")
 _SOURCE_COLUMNS = (*COLUMNS["url"], "ref", "refs", "reference", "references")
 
@@ -114,6 +116,7 @@ class _Walk:
         self._citations: dict[int, list[Citation]] = {}  # by sentence, for those that have markers
         self._covers: dict[int, list[Citation]] = {}  # by sentence, those of its paragraph, list or table
         self._checkable: set[int] = set()
+        self._stating: list[int] = []  # the headings and bold lines that state a fact
         self._cited_paragraphs: list[coverage.CitedParagraph] = []
         self._above: list[int] = []  # the sentence that a line of sources would speak for
         self._unmarked: list[int] = []  # and the rest of its paragraph or list, if that cites nothing
@@ -195,6 +198,13 @@ class _Walk:
         self._write(prefix + words)
         own = range(first, len(self._sentences))
         self._note_reach(block, own, words, above_table)
+        if (
+            (is_heading or block.bold)
+            and len(own) == 1
+            and self._sentences[first].tag not in _HONEST_TAGS
+            and coverage.heading_states_a_fact(words, heads_nothing=block.heads_nothing)
+        ):
+            self._stating.append(first)
         if len(own) > 1 and citing:
             citing = [marker for marker in markers if marker.tag in ("", CAPTION)]
             closes = coverage.stand_at_end(passage.text, citing) or coverage.is_credit(sentences[-1].text)
@@ -332,6 +342,17 @@ class _Walk:
         at = self._write(claim.text)
         self._table_claims.append(replace(claim, span=(at, at + len(claim.text))))
 
+    def _is_said_below(self, heading: int) -> bool:
+        """Whether a cited sentence under a heading says what it does."""
+        own, cited = self._statements[heading], []
+        for index in range(heading + 1, min(heading + _MOST_UNDER_A_HEADING, len(self._statements))):
+            below = self._statements[index]
+            if below.kind == BlockKind.HEADING and (own.kind != below.kind or below.level <= own.level):
+                break
+            if index in self._citations or index in self._covers:
+                cited.append(below.text)
+        return coverage.is_said_by(own.text, cited)
+
     def finish(self) -> tuple[tuple[Claim, ...], tuple[Claim, ...]]:
         """The claims, and the checkable sentences that cite nothing."""
         for paragraph in coverage.covered(self._cited_paragraphs):
@@ -352,7 +373,8 @@ class _Walk:
             claims.append(replace(claim, span=span, section=section))
         claims = sorted(claims + self._table_claims, key=lambda claim: claim.span)
         in_table = {claim.text for claim in claims if claim.rows}
-        bare = (sentences[index] for index in sorted(self._checkable - {*self._citations, *self._covers}))
+        checkable = self._checkable.union(filterfalse(self._is_said_below, self._stating))
+        bare = (sentences[index] for index in sorted(checkable - {*self._citations, *self._covers}))
         return tuple(claims), tuple(each for each in bare if each.text not in in_table)
 
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from firsthand.commands.check.citations.document import BlockKind, Marker, Statement
 from firsthand.commands.check.citations.names import LABEL
 from firsthand.commands.check.citations.strays import SOURCE_WORD
-from firsthand.text.words import UNSPACED, names, terms, words
+from firsthand.text.clauses import is_sentence
+from firsthand.text.words import UNSPACED, is_negated, names, terms, words
 
 _CREDIT_LINE = re.compile(rf"\W{{0,3}}{SOURCE_WORD} ?[:：]", re.I)
 _SIGNATURE = re.compile(r"[—―] ?[^.!?]{0,80}")  # under a quotation
@@ -131,6 +132,27 @@ _EVALUATION = re.compile(
     re.I,
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+
+
+def heading_states_a_fact(text: str, *, heads_nothing: bool) -> bool:
+    """Whether a heading or bold line is a checkable statement: a whole sentence, or no heading at all."""
+    text = _NUMBERING.sub("", text[:_READ]).rstrip(_CLOSERS)
+    stop = "." if text[-1:].isalnum() or text.endswith("%") else ""
+    return (heads_nothing or is_sentence(text)) and is_checkable(Statement(text + stop))
+
+
+def is_said_by(heading: str, sentences: Sequence[str]) -> bool:
+    """Whether one of the sentences has most of the heading's terms, and all its names and figures."""
+    heading = _NUMBERING.sub("", heading[:_READ])
+    wanted = set(terms(heading))
+    named = () if heading.istitle() else terms(" ".join(names(heading)))
+    needed = {*named, *(term for term in wanted if term.isdigit())}
+    return any(
+        needed <= (said := set(terms(sentence)))
+        and len(wanted & said) >= _MOSTLY * len(wanted)
+        and is_negated(sentence) == is_negated(heading)
+        for sentence in sentences
+    )
 
 
 def is_checkable(statement: Statement, before: str = "") -> bool:

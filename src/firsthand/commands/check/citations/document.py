@@ -37,6 +37,8 @@ class Block:
     header: tuple[str, ...] = ()  # of a row's table; empty in the header row itself
     depth: int = 0  # how many lists it stands in
     unread: str = ""  # why it is only listed, and not read as part of the report
+    bold: bool = False  # a paragraph of one bold line, which may be meant as a heading
+    heads_nothing: bool = False  # a heading or bold line with nothing under it
 
 
 @dataclass(frozen=True, slots=True)

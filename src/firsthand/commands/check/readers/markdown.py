@@ -2,8 +2,10 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
@@ -46,6 +48,7 @@ _INCLUDES = re.compile(
     r"[^{}]{1,300}\.[qr]?md\b.{0,200}",
     re.I,
 )
+_BOLD_LINE = re.compile(r"\W{0,3}(?:\*\*|__)[^*_\n]{1,300}(?:\*\*|__)\W{0,3}")
 _MAX_OPEN_BRACKETS = 4
 _REWRITES = (
     (re.compile(r"(?<![!\[\\])\[\](?=\(https?://)"), "[1]"),  # a link with no words is a marker
@@ -182,4 +185,32 @@ def markdown_blocks(text: str, name: str) -> list[Block]:
         if token.level >= limits.MAX_NESTING - 1:
             raise limits.too_large(name, f"{limits.MAX_NESTING} levels of nesting")
         _prepare(token)
-    return html_blocks(parser.renderer.render(tokens, parser.options, {}), name, rendered=True)[0] + unread
+    blocks = html_blocks(parser.renderer.render(tokens, parser.options, {}), name, rendered=True)[0]
+    titles = dict(_title_lines(tokens))
+    return [
+        replace(block, bold=block.kind == BlockKind.PARAGRAPH, heads_nothing=titles[block.runs[0].line])
+        if block.runs and block.runs[0].line in titles
+        else block
+        for block in blocks
+    ] + unread
+
+
+def _title_lines(tokens: Sequence[Token]) -> Iterator[tuple[int, bool]]:
+    """The line of each heading and bold line, and whether nothing stands under it, not even code.
+
+    What stands above all other text is a title or subtitle, whatever follows it.
+    """
+    top = [
+        at for at, token in enumerate(tokens) if not token.level and token.nesting >= 0 and token.type != "hr"
+    ]
+    past_title = False
+    for at, below in zip_longest(top, top[1:]):
+        token, is_heading = tokens[at], tokens[at].type == "heading_open"
+        is_bold = token.type == "paragraph_open" and _BOLD_LINE.fullmatch(tokens[at + 1].content)
+        if token.map and (is_heading or is_bold):
+            is_closed = below is None or (
+                tokens[below].type == "heading_open" and (not is_heading or tokens[below].tag <= token.tag)
+            )
+            yield token.map[0] + 1, is_closed and past_title
+        else:
+            past_title = True

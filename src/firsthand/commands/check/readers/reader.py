@@ -32,6 +32,10 @@ from firsthand.files.decoding import FileType, encoding_doubt, file_type, open_t
 from firsthand.files.tables.inputs import InMemory, name_of, read_bytes
 
 
+class NoTextError(InputError):
+    """The report is blank, or holds only markup."""
+
+
 def indexes_beside(article: Path) -> list[Path]:
     try:
         return sorted(article.parent.glob("*url_to_info*.json"))
@@ -228,7 +232,7 @@ def _report(
     given: GivenNames = NONE_GIVEN,
 ) -> Report:
     if not blocks and not rows and not listed:
-        raise InputError(f"{name}: holds no text")
+        raise NoTextError(f"{name}: holds no text")
     worded = {cell(row.cells, "group") for row in rows if cell(row.cells, "claim")} - {""}
     blank = [
         row.line for row in rows if not cell(row.cells, "claim") and cell(row.cells, "group") not in worded

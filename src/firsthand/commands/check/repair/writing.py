@@ -128,7 +128,14 @@ class Writer:
             return labels[0]
         if labels:
             return _escaped(max(labels, key=lambda each: SequenceMatcher(None, old, each).ratio()), keep="_")
-        return self._new_number(url) if old.isdecimal() else ""
+        return self._footnote(model, url) or (self._new_number(url) if old.isdecimal() else "")
+
+    def _footnote(self, model: TypedCitation, url: str) -> str:
+        """The label of the page's footnote, as it is written between the brackets of `model`."""
+        brackets = self._brackets(model)
+        opening = self._text[brackets.start : model.start] if brackets else ""
+        notes = [each for each in self._typed.labels.get(url, ()) if f"[^{each}]:" in self._text]
+        return f"^{notes[0]}".removeprefix(opening[1:]) if notes and opening in ("[", "[^") else ""
 
     def _link(self, url: str, model: str, in_style: bool) -> str:
         page = self._pages.get(url)
@@ -142,7 +149,7 @@ class Writer:
         else:
             name = (page.publisher or page.title) if page and in_style else ""
             is_fit = 0 < len(name) <= _MAX_LABEL_CHARACTERS and name.isprintable()
-            words = _escaped(name if is_fit else host_of(url) or _target(url))
+            words = _escaped(name if is_fit else (is_url(url) and host_of(url)) or _target(url))
         return f"[{words}]({_target(url)})"
 
     def _readdressed(self, link: TypedCitation, url: str) -> Replacement:

@@ -120,7 +120,10 @@ def uncompared_reason_and_advice(later: str, earlier: str, fault: str) -> tuple[
 
 def _unverified(citations: Sequence[CitationCheck], set_aside: Mapping[str, Concern]) -> tuple[str, str]:
     if not citations:
-        return "it cites nothing that leads to an address", "Find the source and cite its address."
+        return (
+            "it cites nothing that leads to an address",
+            "Cite a source by its address, or by the id that it was given under.",
+        )
     void = [one for one in citations if one.support is Support.CONTRADICTED and one.url in set_aside]
     for support, wording in _SHORTFALLS.items():
         if support is Support.PARTIAL and any(one.not_judged for one in citations):

@@ -126,6 +126,8 @@ class Opened:
     readable: bool
     credits: tuple[str, ...] = ()  # for the whole page: a wire's dateline, a press release's issuer
     shared_text: str = ""  # the same words on every page that copies one text, and on that text's page
+    heading: str = ""  # its first line, where that stands for a title
+    own_names: tuple[str, ...] = ()  # what its text calls its own publisher
 
 
 @dataclass(frozen=True, slots=True)

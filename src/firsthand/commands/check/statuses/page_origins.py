@@ -30,6 +30,7 @@ from firsthand.commands.check.statuses.evidence import (
     PageTie,
     Reading,
 )
+from firsthand.commands.check.statuses.own_pages import is_own_page
 from firsthand.commands.check.statuses.readings import with_sign_offs
 from firsthand.commands.grade.result import Particulars, claim_grades
 from firsthand.commands.grade.rule import origins as rule
@@ -44,7 +45,7 @@ from firsthand.commands.grade.rule.rewriting import (
     possible_rewrites,
     with_rewrites,
 )
-from firsthand.commands.grade.rule.tracing import Ints, NewLink, Tracing, with_links
+from firsthand.commands.grade.rule.tracing import NOBODY, Ints, NewLink, Tracing, with_links
 from firsthand.commands.grade.rule.versions import MeaningBudget, RuleVersion
 from firsthand.matching.overlap import shared_words
 from firsthand.model import Details, Flag, Item, Items, Link, LinkKind, Origin, Overrule, no_progress
@@ -138,7 +139,27 @@ def linked(
         _backing(voice, together[root]) for voice, root in zip(voices, tracing.root.tolist(), strict=True)
     )
     bases = Bases(Items.of(named), numbers, {}, dict(enumerate(backings)))
-    return items, numbers, bases.tied(tracing, frozenset()), bases
+    tracing = bases.tied(tracing, frozenset())
+    own = list(_own_page_links(voices, numbers, bases.footed(tracing)))
+    return items, numbers, with_links(tracing, own) if own else tracing, bases
+
+
+def _own_page_links(voices: Sequence[CitedPage], numbers: Ints, tracing: Tracing) -> Iterator[NewLink]:
+    """Join each origin that rests on a party to those that hold the party's own pages."""
+    root, footings = tracing.root.copy(), tracing.footings or {}
+    for first, party in ((first, footing.source) for first, footing in footings.items() if footing.source):
+        for row in range(*np.searchsorted(numbers, [numbers[first], numbers[first] + 1]).tolist()):
+            crediting, own = int(root[first]), int(root[row])
+            if own not in (crediting, NOBODY) and _is_by(voices[row], party):
+                # The party's own page comes first, unless the origin would then show no source.
+                item, earlier = (crediting, own) if own in footings else (own, crediting)
+                root[root == item] = earlier
+                yield NewLink(item, earlier, LinkKind.CREDIT, Details(key=party.casefold(), name=party))
+
+
+def _is_by(voice: CitedPage, party: str) -> bool:
+    sources = [ground.chain[0] for ground in voice.backing.grounds if ground.founds and ground.chain]
+    return is_own_page(voice.opened, party, credits_another=bool(sources) and not is_one_of(party, sources))
 
 
 def _backing(voice: CitedPage, origin: Sequence[CitedPage]) -> Backing:

@@ -9,6 +9,7 @@ from firsthand.commands.check.result import CitationCheck, Concern, Finding
 from firsthand.commands.check.statuses.attribution import page_credits, speaks_of_a_study, work_key
 from firsthand.commands.check.statuses.concerns import misattributions
 from firsthand.commands.check.statuses.evidence import Opened, Reading
+from firsthand.commands.check.statuses.own_pages import heading_of, names_for_itself
 from firsthand.commands.check.support.judging import Judgement, Question, Support
 from firsthand.commands.grade.result import Terms
 from firsthand.commands.grade.rule.backing import Backing, Ground, How, read_backing
@@ -150,6 +151,8 @@ def open_pages(pages: Mapping[str, Page]) -> dict[str, Opened]:
             bool(page.text),
             page_credits(page),
             shared.get(url, ""),
+            heading_of(page),
+            names_for_itself(page),
         )
         for url, page in pages.items()
     }
