@@ -198,7 +198,8 @@ def markdown_blocks(text: str, name: str) -> list[Block]:
 def _title_lines(tokens: Sequence[Token]) -> Iterator[tuple[int, bool]]:
     """The line of each heading and bold line, and whether nothing stands under it, not even code.
 
-    What stands above all other text is a title or subtitle, whatever follows it.
+    What stands above all other text is a title or subtitle, whatever follows it. A heading may head
+    another of any level, since writers mix their levels up.
     """
     top = [
         at for at, token in enumerate(tokens) if not token.level and token.nesting >= 0 and token.type != "hr"
@@ -208,9 +209,7 @@ def _title_lines(tokens: Sequence[Token]) -> Iterator[tuple[int, bool]]:
         token, is_heading = tokens[at], tokens[at].type == "heading_open"
         is_bold = token.type == "paragraph_open" and _BOLD_LINE.fullmatch(tokens[at + 1].content)
         if token.map and (is_heading or is_bold):
-            is_closed = below is None or (
-                tokens[below].type == "heading_open" and (not is_heading or tokens[below].tag <= token.tag)
-            )
+            is_closed = below is None or (not is_heading and tokens[below].type == "heading_open")
             yield token.map[0] + 1, is_closed and past_title
         else:
             past_title = True
