@@ -254,7 +254,10 @@ def test_what_a_paywall_hides_is_unread_and_not_missing(check):
 
 
 def test_a_gate_on_stale_sources_tests_nothing_without_a_date(check):
-    outcomes = [gate(check([page(A)], as_of=date), [Concern.STALE]).outcome for date in (None, "2026")]
+    outcomes = [
+        gate(check([page(A, published="2025-12-01")], as_of=date), [Concern.STALE]).outcome
+        for date in (None, "2026")
+    ]
     assert outcomes == ["untested", "pass"]
 
 
