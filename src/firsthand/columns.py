@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from firsthand.errors import InputError
 from firsthand.model import Item, Items
@@ -93,3 +95,28 @@ BASIS, SOURCE, ROOT = "basis", "basis_source", "root_authority"
 
 
 ROOT_COLUMNS = (ROOT, f"provenance.{ROOT}", "provenance.root", "provenance.authority")
+
+
+_REPOST = re.compile(r"(?:credited|unsourced): repost of (.+?)(?: at (\d{4}-[\d:T-]{14}\+00:00))?", re.S)
+
+
+class Repost(NamedTuple):
+    """Whose post an item repeats, and when that was written. It is kept in the item's `basis` cell."""
+
+    account: str
+    time: float | None = None
+
+    def __str__(self) -> str:
+        if self.time is None:
+            return f"repost of {self.account}"
+        return f"repost of {self.account} at {datetime.fromtimestamp(int(self.time), UTC).isoformat()}"
+
+
+def repost_in(cell: str) -> Repost | None:
+    """The repost that a `basis` cell declares, if it declares one."""
+    if not (found := _REPOST.fullmatch(cell)):
+        return None
+    account = " ".join(found[1].split())
+    with suppress(ValueError):
+        return Repost(account, datetime.fromisoformat(found[2] or "").timestamp())
+    return Repost(account)

@@ -265,6 +265,7 @@ class Origin:
     via: tuple[str, ...] = ()  # who passed the source's word on, the nearest to the source first
     basis_item: str | None = None  # the member that shows the basis
     basis_words: str = ""  # its words that do
+    basis_note: str = ""  # what the input declares of it, such as "a repost of @ann"; never its own words
 
     @property
     def shown(self) -> bool:

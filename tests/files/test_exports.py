@@ -10,6 +10,9 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 import firsthand
+from firsthand.commands.grade.report import timeline
+from firsthand.commands.grade.report.wording import basis_lead
+from firsthand.commands.grade.story import story
 from firsthand.commands.rings.events import read_events
 from firsthand.errors import InputError
 from firsthand.files.items import ReadOptions, read_items
@@ -128,7 +131,80 @@ def test_rings_reads_the_same_files(name, tmp_path):
 def test_a_repost_credits_an_original_outside_the_file(name, tmp_path):
     data, source = REPOSTS[name]
     assert [(each.basis, each.source) for each in origins(tmp_path, data)] == [("credited", source)]
-    assert read(data, keep_all=True).items.extra["basis"] == [f"credited: {source}"]  # as a ledger stores it
+    (stored,) = read(data, keep_all=True).items.extra["basis"]  # as a ledger stores it
+    assert stored.removesuffix(" at 2024-05-01T12:00:00+00:00") == f"credited: repost of {source}"
+
+
+def retweets(*texts, names=("ann", "cy")):
+    """Each original is written an hour before the last, and reposted a minute after it."""
+    return [
+        tweet(
+            20 + n,
+            f"fan{n}",
+            "RT",
+            created_at=f"2024-05-01T12:0{n}:00Z",
+            retweeted_status=tweet(n + 1, name, text, created_at=f"Wed May 01 0{9 - n}:00:00 +0000 2024"),
+        )
+        for n, (name, text) in enumerate(zip(names, texts, strict=True))
+    ]
+
+
+CREDITS_LUND = "The old mill will be pulled down next week, mayor Ida Lund says."
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        'LUND: "We have no choice but to demolish that building"',
+        "BREAKING: Ida Lund: demolition of the mill starts on Monday",
+        "Demolition of the mill starts on Monday, according to Ida Lund.",
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_reposts_credit_is_followed_to_whom_its_text_credits(other, step, tmp_path):
+    (origin,) = origins(tmp_path, retweets(*[CREDITS_LUND, other][::step]))
+    assert "lund" in origin.source.lower()
+    assert (origin.basis, sorted(origin.via)) == ("credited", ["@ann", "@cy"])
+
+
+def test_reposts_are_joined_by_their_account_and_not_by_a_heading(tmp_path):
+    texts = f"BREAKING: {SAW}", 'BREAKING: the "old mill" is a heap of ash'
+    assert [each.source for each in origins(tmp_path, retweets(*texts))] == ["@ann", "@cy"]
+    texts = CREDITS_LUND, "Demolition starts on Monday, according to Bo Berg."
+    assert len(origins(tmp_path, retweets(*texts))) == 2
+    assert len(origins(tmp_path, retweets(*texts, names=("ann", "ann")))) == 1
+
+
+def test_a_repost_is_told_as_one_and_never_in_quotation_marks(tmp_path):
+    (path := tmp_path / "export").write_text(json.dumps(retweets(SAW, "The mill is a heap of ash")))
+    (claim,) = firsthand.grade(path, ignore=["rewrite"]).claims
+    assert timeline.lines(story(claim, 1), None)[:3] == [
+        "2024-05-01 08:00 · @cy writes the post that 21 reposts",
+        "2024-05-01 09:00 · @ann writes the post that 20 reposts",
+        "2024-05-01 12:00 · fan0 (20) is the earliest item, but only reposts @ann",
+    ]
+    origin = claim.origins[0]
+    assert (basis_lead(origin), origin.basis_words) == ("shown by 20, a repost of @ann", "")
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [
+        ("@{name}/{n}", 2),
+        ("users/{name}/statuses/{n}", 2),
+        ("notice/Ab{n}", 2),
+        ("@{name}/2024/{n}", 1),
+        ("@{name}/{n}-mill-fire", 1),
+        ("news/{n}", 1),
+    ],
+)
+def test_a_server_of_accounts_is_no_publisher_but_a_news_site_is(path, count, tmp_path):
+    said = {"ann": SAW, "bo": "We measured the heat by the ruin this morning"}
+    toots = [
+        toot(name, text, url="https://tarn.example/" + path.format(name=name, n=n))
+        for n, (name, text) in enumerate(said.items(), 1)
+    ]
+    assert len(origins(tmp_path, toots)) == count
 
 
 def test_a_rumour_gains_no_source_by_being_reposted_or_quoted(tmp_path):

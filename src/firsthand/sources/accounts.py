@@ -41,8 +41,14 @@ _NO_ACCOUNT = re.compile(
     re.X,
 )
 _PLATFORM_OWN = frozenset({"docs", "help", "support", "about", "blog", "developer", "developers", "policy"})
-# Mastodon runs on any host, and is known by the length of its posts' numbers.
-_MASTODON = re.compile(rf"/(?:@|users/){_NAME}(?:@([\w.-]+))?/(?:statuses/)?\d{{17,19}}(?!\d)")
+# Mastodon runs on any host, and is known by its posts' addresses. A short number must end the address and be
+# no year, since a news site may file articles under /@name/2024/ or /@name/12-headline.
+_MASTODON = re.compile(
+    rf"""/(?:@|users/(?=[^/]+/(?:statuses/|\d{{17}}))){_NAME}(?:@([\w.-]+))?/
+    (?:(?:statuses/)?\d{{17,19}}(?!\d)
+    |(?:statuses/[\dA-Z]+|(?!(?:19|20)\d\d\b)\d+)(?:/embed|/activity)?/?$)""",
+    re.X,
+)
 _MAY_HOLD_ACCOUNT = re.compile("|".join([*map(re.escape, _PATH_OF), "/@", "/users/"]))
 _GENERIC = re.compile(r"(?:site ?)?admin(?:istrator|istrador|istrateur)?|webmaster|moderator|root|sysop")
 
@@ -76,7 +82,18 @@ def authors_and_publisher(author: str, publisher: str, url: str) -> tuple[tuple[
             place = tidy_host(site.host) if site else publisher_key(publisher, "")
             names -= {party_key(name)}
             names.add(f"{_bare(name)} on {place}" if place else _bare(name))
-    return tuple(sorted(names)), publisher_key(publisher, "" if account else url)
+    return tuple(sorted(names)), publisher_key(publisher, "" if account or _is_mastodon(publisher) else url)
+
+
+def publishing_site(url: str, publisher: str = "") -> str | None:
+    """The key of the site that published an address. A server that only hosts the account is none."""
+    address = _address(url) if "/@" in url or "/users/" in url else None
+    is_hosted = _is_mastodon(publisher) or (address and _server_account(address))
+    return None if is_hosted else publisher_key("", url)
+
+
+def _is_mastodon(publisher: str) -> bool:
+    return publisher.casefold() == "mastodon"
 
 
 def is_generic(author: str) -> bool:
@@ -114,5 +131,9 @@ def _account_at(address: Address) -> str | None:
         if domain in _PATH_OF:
             found = _PATH_OF[domain].match(f"{path}?{address.query}")
             return found[1] if found and not _NO_ACCOUNT.fullmatch(found[1].lower()) else None
-    found = _MASTODON.match(path)
+    return _server_account(address)
+
+
+def _server_account(address: Address) -> str | None:
+    host, found = tidy_host(address.host), _MASTODON.match(unquote(address.path))
     return f"{found[1]}@{found[2] or host}" if found else None

@@ -35,7 +35,8 @@ def test_json_keeps_its_contract(mixed):
     )
     bridge = data["claims"][0]
     assert [bridge[key] for key in ("claim", "items", "authors", "paths")] == ["bridge", 5, 5, 1]
-    own = {"basis": "own", "source": None, "via": [], "basis_words": "declared in the column basis"}
+    own = {"basis": "own", "source": None, "via": [], "basis_words": ""}
+    own["basis_note"] = "as declared in the column basis"
     assert bridge["origins"] == [{"first": "a", "members": ["a", "b", "c"], "basis_item": "a", **own}]
     assert bridge["against"] == [{"first": "d", "members": ["d"], "basis_item": "d", **own}]
     assert (bridge["unknown"], bridge["unknown_reasons"]) == (["e"], {"e": "too little to compare"})

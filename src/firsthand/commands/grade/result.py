@@ -89,9 +89,9 @@ class Listing:
         members = tuple(take(self.items.id, rows))
         if self.tracing.footings is None:
             return Origin(members[0], members)
-        basis, source, via, row, words = self.tracing.footings.get(rows[0], UNSOURCED)
+        basis, source, via, row, words, note = self.tracing.footings.get(rows[0], UNSOURCED)
         return Origin(
-            members[0], members, basis, source, via, None if row is None else self.items.id[row], words
+            members[0], members, basis, source, via, None if row is None else self.items.id[row], words, note
         )
 
     def unknown(self) -> list[int]:

@@ -8,12 +8,13 @@ item of the link. Fair rounding is no change, and negations are read only in cop
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from firsthand.columns import BASIS, Repost, merged, repost_in, spellings
 from firsthand.commands.grade.result import ClaimGrade, Listing, listing, remembered
 from firsthand.commands.grade.rule.compared_text import compared_text
 from firsthand.commands.grade.rule.crediting import is_one_of
@@ -30,8 +31,8 @@ _CARRIES_WORDS = np.array(
     [kind in (LinkKind.TEXT, LinkKind.SOURCE, LinkKind.CREDIT, LinkKind.REWRITE) for kind in KINDS]
 )
 
-StepKind = Literal["first", "credit", "figure", "hedge", "negation", "denial"]
-_ORDER: tuple[StepKind, ...] = ("first", "denial", "credit", "figure", "hedge", "negation")
+StepKind = Literal["original", "first", "credit", "figure", "hedge", "negation", "denial"]
+_ORDER: tuple[StepKind, ...] = ("original", "first", "denial", "credit", "figure", "hedge", "negation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class Step:
     author: str
     time: float | None
     items: int = 1  # that take the same turn; for `first`, that share the earliest time
-    source: str = ""  # the party or work that is credited
+    source: str = ""  # the party or work that is credited; for `first`, the account that it reposts
     via: tuple[str, ...] = ()
     earlier: str = ""  # the item that a change is measured against
     old: str = ""  # empty where a hedge or a negation was added
@@ -74,21 +75,25 @@ def _story(claim: ClaimGrade, most_links: int) -> Story:
     span = (min(times), max(times)) if times else None
     if span and span[0] == span[1] and len(rows) > 1:
         span = None  # one date for all is as likely to be that of the export
-    steps = []
+    steps, originals = [], []
     if span:
+        reposts = _reposts(found, rows)
         first = next(row for row in rows if time_of[row] == span[0])
-        steps.append(_step("first", found, first, items=times.count(span[0])))
+        step = _step("first", found, first, items=times.count(span[0]))
+        steps.append(replace(step, source=reposts[first].account) if first in reposts else step)
+        originals = _originals(found, reposts, rows)
+        span = (min([span[0], *(step.time for step in originals if step.time is not None)]), span[1])
     against = found.rows[found.tracing.against[found.rows]].tolist()
     denials = _denials(found, against) if against else []
     links, not_read = _links_to_read(found, most_links)
     turns = _merged([*_along(found, links), *_credited_outside(found, rows)])
 
     taken: Counter[str] = Counter()
-    for step in (*denials, *sorted(turns, key=lambda step: -step.items)):
+    for step in (*originals, *denials, *sorted(turns, key=lambda step: -step.items)):
         taken[step.kind] += 1
         if taken[step.kind] <= MOST_OF_A_KIND:
             steps.append(step)
-    left_out = len(denials) + len(turns) + bool(span) - len(steps)
+    left_out = len(originals) + len(denials) + len(turns) + bool(span) - len(steps)
     return Story(
         span, len(rows) - len(times), len(against), tuple(sorted(steps, key=_when)), left_out, not_read
     )
@@ -100,6 +105,33 @@ def _when(step: Step) -> tuple[bool, float, int]:
 
 def _step(kind: StepKind, found: Listing, row: int, items: int = 1) -> Step:
     return Step(kind, found.items.id[row], found.items.author[row].strip(), found.items.time[row], items)
+
+
+def _reposts(found: Listing, rows: Sequence[int]) -> dict[int, Repost]:
+    if not (columns := spellings(found.items, [BASIS])):
+        return {}
+    cells = merged(found.items, columns)
+    return {row: repost for row in rows if (repost := repost_in(cells[row]))}
+
+
+def _originals(found: Listing, reposts: Mapping[int, Repost], rows: Sequence[int]) -> list[Step]:
+    """The dated posts that are here only as reposts for the claim, each told at the first of those."""
+    items, repeats = found.items, dict[Repost, list[int]]()
+    for row, repost in reposts.items():
+        if repost.time is not None and not found.tracing.against[row]:
+            repeats.setdefault(repost, []).append(row)
+    times = {repost.time for repost in repeats}
+    here = {
+        (items.author[row].removeprefix("@"), time // 1)
+        for row in (rows if repeats else ())
+        if (time := items.time[row]) is not None and time // 1 in times
+    }
+    steps = (
+        Step("original", items.id[held[0]], account, time, len(held))
+        for (account, time), held in repeats.items()
+        if (account.removeprefix("@"), time) not in here
+    )
+    return sorted(steps, key=_when)
 
 
 def _denials(found: Listing, against: list[int]) -> list[Step]:

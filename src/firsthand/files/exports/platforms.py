@@ -57,7 +57,8 @@ def _from_bluesky(row: Row) -> Post:
     words = with_links(_bluesky_words(record), [card, _bluesky_address(quoted)])
     if by := text_at(row, "reason.by.handle", "reason.by.did"):
         words, time = with_links(words, [_bluesky_address(uri)]), at(row, "reason.indexedAt")
-        return Post(f"{by} reposts {uri}", words, by, time, original=uri, credited=f"@{author}")
+        name, written = f"{by} reposts {uri}", at(record, "createdAt")
+        return Post(name, words, by, time, original=uri, credited=f"@{author}", written=written)
     # The poster's own program sets the time, and may set it to the year 0.
     time = next(filter(read_exact, (at(record, "createdAt"), post.get("indexedAt"))), None)
     thread = text_at(record, "reply.root.uri")
@@ -67,6 +68,11 @@ def _from_bluesky(row: Row) -> Post:
 def _is_bluesky(row: Row) -> bool:
     has_record = any(isinstance(at(row, path), Mapping) for path in ("record", "value", "post.record"))
     return has_record and text_at(row, "uri", "post.uri").startswith("at://")
+
+
+# Other servers' software names no account in a post's address. A news site that federates gives its article's
+# address, and stays its publisher.
+_SERVERS_POST = re.compile(r"https?://[^/]+/(?:notice|notes|objects|statuses|p/[^/]+)/(?:\w+|[\da-f-]{36})")
 
 
 def _from_mastodon(row: Row) -> Post:
@@ -84,6 +90,8 @@ def _from_mastodon(row: Row) -> Post:
         parent=text_at(row, "in_reply_to_id"),
         original=text_at(boosted or quoted, "id"),
         credited=f"@{text_at(boosted, 'account.acct', 'account.username')}" if boosted else "",
+        written=at(boosted, "created_at"),
+        publisher="Mastodon" if not boosted and _SERVERS_POST.fullmatch(text_at(row, "url", "uri")) else "",
     )
 
 
@@ -153,6 +161,7 @@ def _from_reddit(row: Row) -> Post:
         thread or post,
         original=original,
         credited=original and (source if source not in ("", "[deleted]") else f"Reddit post {original}"),
+        written=at(shared, "created_utc"),
     )
 
 

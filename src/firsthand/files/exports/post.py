@@ -29,6 +29,8 @@ class Post:
     parent: str = ""  # the key of the post that it replies to, or shares without an address
     original: str = ""  # the key of the post that it reposts or quotes
     credited: str = ""  # whose post that is; set for a repost alone
+    written: Any = None  # when the reposted post was, as the export wrote it
+    publisher: str = ""  # the platform, where the address would pass for a publisher's
     key: str = ""  # by which other posts name it, if not by its id
     mark: str = ""  # by which reposts name it, if not by its key
 

@@ -6,16 +6,18 @@ A repost needs no field of its own. Its text holds the original's address, which
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from functools import cache
 from itertools import islice
 from typing import Any
 
-from firsthand.columns import BASIS
+from firsthand.columns import BASIS, Repost
 from firsthand.files.exports import platforms, x
 from firsthand.files.exports.by_values import field_like
 from firsthand.files.exports.post import Export, Post, Row, at, objects_at
 from firsthand.files.tables.schema import PageReader, Schema, listed, normal, quoted
 from firsthand.files.tables.table import Table
+from firsthand.files.tables.times import read_exact
 
 EXPORTS = (
     *(x.X_V1, x.X_V2, x.X_ARCHIVE, platforms.BLUESKY, platforms.MASTODON, platforms.TELEGRAM),
@@ -93,7 +95,8 @@ def _lay_over(table: Table, schema: Schema, export: Export, posts: Sequence[Post
     """The mapping's fields replace those found by name, unless the user chose a column."""
     table.format = export.name
     threads = _threads(posts)
-    for name in (name for name in _MAPPED if name not in schema.chosen):
+    fields = (*_MAPPED, "publisher") if any(post and post.publisher for post in posts) else _MAPPED
+    for name in (name for name in fields if name not in schema.chosen):
         mapped = threads if name == "thread" else [post and getattr(post, name) for post in posts]
         may_be_own = name not in ("content", "url")  # a column that the user added to the export
         cells = [
@@ -114,7 +117,18 @@ def _lay_over(table: Table, schema: Schema, export: Export, posts: Sequence[Post
         if post:
             table.post_keys.update(filter(None, (post.key or post.id, post.mark)))
             if post.original or post.credited:
-                table.originals[row] = post.original, post.credited
+                repost = post.credited and str(Repost(post.credited, _seconds(post.written)))
+                table.originals[row] = post.original, repost
+
+
+def _seconds(written: object) -> float | None:
+    """ISO 8601, Unix time, or the mail-like form of X's v1.1."""
+    if (exact := read_exact(written)) is not None or not isinstance(written, str):
+        return exact
+    try:
+        return read_exact(parsedate_to_datetime(written))
+    except (ValueError, OverflowError):
+        return None
 
 
 def _is_worth_keeping(column: str, cells: list[Any], export: Export) -> bool:
@@ -152,8 +166,11 @@ def declare_reposts(tables: Sequence[Table]) -> None:
     for table in (table for table in tables if table.originals):
         column = next((name for name in table.named if normal(name) == BASIS), BASIS)
         cells = list(table.named.get(column) or table.cells(BASIS))
-        for row, (original, credited) in table.originals.items():
-            basis = "unsourced" if original in present() else credited and f"credited: {credited}"
+        for row, (original, repost) in table.originals.items():
+            if original in present():
+                basis = f"unsourced: {repost}" if repost else "unsourced"
+            else:
+                basis = repost and f"credited: {repost}"
             cells[row] = cells[row] or basis
         table.columns[BASIS] = table.named[column] = cells
 

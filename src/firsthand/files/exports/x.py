@@ -64,6 +64,7 @@ def _tweet(row: Row, reposted: Any, quoted: Any, parent: str) -> Post:
         parent=parent,
         original=_id(carried[0]) if carried else "",
         credited=credited,
+        written=at(reposted, "created_at"),
     )
 
 

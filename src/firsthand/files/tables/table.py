@@ -47,7 +47,7 @@ class Table:
     sound: bool = False  # known from its bytes to hold no text that is too long or cannot be stored
     format: str = "table"  # or the export that it was recognised as
     post_keys: set[str] = field(default_factory=set)  # by which a repost may name an export's rows
-    originals: dict[int, tuple[str, str]] = field(default_factory=dict)  # by row: `Post.original`, `credited`
+    originals: dict[int, tuple[str, str]] = field(default_factory=dict)  # by row: its key, and any `Repost`
     doubtful_zones: dict[int, str] = field(default_factory=dict)  # by row: a name that several zones share
 
     def __len__(self) -> int:

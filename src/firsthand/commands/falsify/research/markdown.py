@@ -59,7 +59,8 @@ def _verdict(one: Assessment) -> Iterator[str]:
     yield f"  - Basis: {literal(one.basis)}"
     for origin in one.origins:
         chain = " → ".join((origin.source or origin.basis_item or origin.first, *origin.via))
-        about = f"{origin.basis}: “{literal(origin.basis_words)}”" if origin.shown else "names no source"
+        words = f"“{literal(origin.basis_words)}”" if origin.basis_words else literal(origin.basis_note)
+        about = f"{origin.basis}: {words}" if origin.shown else "names no source"
         yield f"  - {'Origin' if origin.shown else 'Not counted'}: {literal(chain)}, {about}"
     if one.stands_if:
         yield f"  - Stands if: {literal(one.stands_if)}"

@@ -221,7 +221,7 @@ def _basis(origin: Origin) -> str:
     return (
         f', "basis": "{origin.basis}", "source": {source}, "via": [{", ".join(map(_quoted, origin.via))}], '
         f'"basis_item": {item}, "basis_words": {_quoted(origin.basis_words)}'
-    )
+    ) + (f', "basis_note": {_quoted(origin.basis_note)}' if origin.basis_note else "")
 
 
 def _details(details: Details) -> str:

@@ -144,6 +144,8 @@ def _basis(shown: ShownOrigin) -> Iterator[str]:
         yield f"- Chain of credit: {' → '.join(map(markdown, shown.chain))}\n"
     if words := _text(shown.origin.basis_words, 300):
         yield f"- Basis, {markdown(wording.basis_lead(shown.origin))}: “{words}”\n"
+    elif shown.origin.basis_note:
+        yield f"- Basis, {markdown(wording.basis_lead(shown.origin))}\n"
     label = wording.first_label(shown.first.item).capitalize()
     yield f"- {label}: {markdown(wording.byline(shown.first.item))}\n"
 

@@ -78,6 +78,8 @@ def basis_lines(origin: Origin, chain: Sequence[str], screen: Screen) -> Iterato
     if origin.basis_words:
         words = one_line(origin.basis_words, 300)
         yield screen.line(f"{wording.basis_lead(origin)}: “{words}”", lead="  ", hang="    ")
+    elif origin.basis_note:
+        yield screen.line(wording.basis_lead(origin), lead="  ", hang="    ")
 
 
 def quotation(text: str, screen: Screen, lead: str) -> str:

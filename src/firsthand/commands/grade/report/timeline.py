@@ -45,9 +45,13 @@ def sentence(step: Step, told: Story) -> str:
     earlier = one_line(step.earlier, 40)
     old, new = one_line(step.old, 40), one_line(step.new, 40)
     match step.kind:
+        case "original":
+            others = f" and {counted(more, 'more item')} repost" if more else " reposts"
+            return f"{one_line(step.author, 40)} writes the post that {one_line(step.item, 40)}{others}"
         case "first":
             tied = f", with {counted(more, 'other')} at the same time" if more else ""
-            return f"{who} is the earliest {'dated ' * bool(told.undated)}item{tied}"
+            repeats = f", but only reposts {one_line(step.source, 60)}" if step.source else ""
+            return f"{who} is the earliest {'dated ' * bool(told.undated)}item{tied}{repeats}"
         case "credit":
             via = f" (passed on by {one_line(', '.join(step.via), 60)})" if step.via else ""
             return f"{who} credits {one_line(step.source, 60)}{via}{also}"

@@ -12,7 +12,7 @@ from firsthand.commands.grade.rule.tracing import UNSOURCED
 from firsthand.commands.grade.rule.versions import Meaning
 from firsthand.model import Item, Link, LinkKind, Origin
 from firsthand.render.basis import origin_name, some_names
-from firsthand.render.text import counted, moment
+from firsthand.render.text import counted, moment, one_line
 from firsthand.sources.parties import party_key, publisher_key
 
 
@@ -185,8 +185,9 @@ def tally(claim: ClaimGrade) -> str:
 
 
 def basis_lead(origin: Origin) -> str:
-    """What stands before the words that show a basis."""
-    return f"shown by {origin.basis_item or origin.first}"
+    """What stands before the words that show a basis, or alone where the input declares it."""
+    note = f", {one_line(origin.basis_note, 120)}" if origin.basis_note else ""
+    return f"shown by {origin.basis_item or origin.first}{note}"
 
 
 def overview(grade: Grade) -> str:

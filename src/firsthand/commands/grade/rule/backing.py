@@ -16,8 +16,8 @@ from firsthand.commands.grade.rule.relevance import (
     Sentences,
     is_stated,
 )
+from firsthand.sources.accounts import publishing_site
 from firsthand.sources.identifiers import can_be_credited, is_primary
-from firsthand.sources.parties import publisher_key
 from firsthand.sources.scanning import mentions
 from firsthand.text import credit_words, credits, own_evidence
 from firsthand.text.credits import Credit, Depth, credits_in, dateline
@@ -218,7 +218,7 @@ def _grounds(
     yield from credited
     weight, bears = sentence.weight, sentence.about >= _MIN_ABOUT
     for work in works:
-        site = None if ":" in work.partition("/")[0] else publisher_key("", work)
+        site = None if ":" in work.partition("/")[0] else publishing_site(work)
         # A post rests on what it links to, wherever the link stands.
         share, also = max(0.8 * weight, 0.5 * personal), (site,) if site else ()
         if not (credited and work.startswith("name:")):

@@ -8,13 +8,14 @@ from itertools import chain, compress, count, groupby, islice
 
 import numpy as np
 
-from firsthand.columns import BASIS, ROOT, ROOT_COLUMNS, SOURCE, merged, spellings
+from firsthand.columns import BASIS, ROOT, ROOT_COLUMNS, SOURCE, merged, repost_in, spellings
 from firsthand.commands.grade.rule.backing import Backing, Ground, How, read_backing
 from firsthand.commands.grade.rule.compared_text import texts_of
 from firsthand.commands.grade.rule.crediting import ItemGroup, Tied, is_one_of, tie_by_credit
 from firsthand.commands.grade.rule.footing import footing_alone, footing_together
 from firsthand.commands.grade.rule.provenance import Signers, column_names
 from firsthand.commands.grade.rule.relevance import is_stated
+from firsthand.commands.grade.rule.reposts import repost_backing
 from firsthand.commands.grade.rule.tracing import (
     KINDS,
     NOBODY,
@@ -27,6 +28,7 @@ from firsthand.commands.grade.rule.tracing import (
 )
 from firsthand.model import Basis, Details, Items, LinkKind
 from firsthand.parallel.work import Mapper
+from firsthand.sources.accounts import publishing_site
 from firsthand.sources.identifiers import is_primary
 from firsthand.sources.keys import source_key
 from firsthand.sources.parties import party_key, publisher_key
@@ -37,6 +39,7 @@ MOST_ON_ONE_SUBJECT = 100  # more groups than this, with no claim stated, are ta
 _COPIES = [KINDS.index(LinkKind.TEXT), KINDS.index(LinkKind.REWRITE)]
 _NOTHING = Backing()
 _TEXTS_A_JOB = 500
+_A_REPOST = "a repost of "
 
 
 @dataclass(slots=True)
@@ -86,8 +89,18 @@ class Bases:
             if may_be_first and (found := self._footings[row]).basis is not Basis.UNSOURCED:
                 footings.setdefault(int(tracing.root[row]), found)
         return replace(
-            tracing, footings={r: f for r, f in footings.items() if f.basis is not Basis.UNSOURCED}
+            tracing,
+            footings={r: self._noted(f) for r, f in footings.items() if f.basis is not Basis.UNSOURCED},
         )
+
+    def _noted(self, footing: Footing) -> Footing:
+        declared = None if footing.row is None else self.declared.get(footing.row)
+        return footing._replace(note=declared.note) if declared else footing
+
+    def _reposted(self, row: int) -> str:
+        """The account whose post, outside the input, this row repeats."""
+        declared = self.declared.get(row)
+        return declared.source or "" if declared and declared.note.startswith(_A_REPOST) else ""
 
     def alone(self, row: int) -> ItemGroup:
         """One item, read as a group by itself."""
@@ -163,7 +176,9 @@ class Bases:
             map(self.items.claim.__getitem__, unread),
             np.isin(self.side[unread], list(self.mixed)),
         )
-        texts = zip(texts_of(self.items, unread), claims, mixed.tolist(), strict=True)
+        texts = zip(
+            texts_of(self.items, unread), claims, mixed.tolist(), map(self._reposted, unread), strict=True
+        )
         jobs = iter(lambda: list(islice(texts, _TEXTS_A_JOB)), [])
         self.backings.update(zip(unread, chain.from_iterable(self.mapper(_backings, jobs)), strict=True))
 
@@ -172,7 +187,8 @@ class Bases:
         names = self._names(row)
         declared = self.declared.get(row)
         if declared and declared.basis is Basis.CREDITED and declared.source:
-            backing = Backing((Ground(How.REPORT, 1, declared.words, (declared.source,), leads=True),))
+            if not self._reposted(row):
+                backing = Backing((Ground(How.REPORT, 1, "", (declared.source,), leads=True),))
         elif declared:
             backing = _NOTHING
         elif backing.grounds and names:
@@ -189,7 +205,7 @@ class Bases:
         names = [self.backings[row].outlet]
         if items.url[row] or items.publisher[row]:
             named = items.publisher[row] if publisher_key(items.publisher[row], "") else ""
-            names += (named, publisher_key("", items.url[row]) or "")
+            names += (named, publishing_site(items.url[row], items.publisher[row]) or "")
         if items.author[row] and party_key(items.author[row]):
             names.append(items.author[row])
         return tuple(dict.fromkeys(filter(None, names)))
@@ -207,8 +223,13 @@ class Bases:
         return None
 
 
-def _backings(texts: Sequence[tuple[str, str, bool]]) -> list[Backing]:
-    return [read_backing(text, claim, mixed=mixed) for text, claim, mixed in texts]
+def _backings(texts: Sequence[tuple[str, str, bool, str]]) -> list[Backing]:
+    return [
+        repost_backing(text, reposted, claim, mixed=mixed)
+        if reposted
+        else read_backing(text, claim, mixed=mixed)
+        for text, claim, mixed, reposted in texts
+    ]
 
 
 def _roots(tracing: Tracing, side: Ints) -> list[int]:
@@ -272,7 +293,9 @@ def declared_footings(items: Items) -> dict[int, Footing]:
     found = dict(_by_provenance(items))
     for row, cell, source in _stated(items):
         if read := _read(cell, source):
-            found[row] = Footing(*read, row=row, words=f"declared in the column {BASIS}")
+            repost = repost_in(cell)
+            note = _A_REPOST + repost.account if repost else f"as declared in the column {BASIS}"
+            found[row] = Footing(*read, row=row, note=note)
     return found
 
 
@@ -324,7 +347,8 @@ def _basis_of(cell: str) -> Basis | None:
 def _read(cell: str, source: str) -> tuple[Basis, str | None] | None:
     if (basis := _basis_of(cell)) is None:
         return None
-    name = " ".join((cell.partition(":")[2].strip() or source).split())
+    repost = repost_in(cell)
+    name = repost.account if repost else " ".join((cell.partition(":")[2].strip() or source).split())
     party = name if basis is not Basis.UNSOURCED and party_key(name) else None
     return None if basis is Basis.CREDITED and party is None else (basis, party)
 
@@ -338,9 +362,9 @@ def _by_provenance(items: Items) -> Iterator[tuple[int, Footing]]:
         if signer == _FAILED:
             continue
         if root and is_party(root):
-            yield row, Footing(Basis.OWN, root, row=row, words="its provenance declares this root")
+            yield row, Footing(Basis.OWN, root, row=row, note="whose provenance declares this root")
         elif signer:
-            yield row, Footing(Basis.OWN, f"key {signer}", row=row, words="signed with this key")
+            yield row, Footing(Basis.OWN, f"key {signer}", row=row, note="signed with this key")
 
 
 def _declared_roots(items: Items) -> Sequence[str]:

@@ -29,6 +29,7 @@ class Footing(NamedTuple):
     via: tuple[str, ...] = ()
     row: int | None = None
     words: str = ""
+    note: str = ""
 
 
 UNSOURCED = Footing(Basis.UNSOURCED)
