@@ -1,5 +1,6 @@
 """Each platform's export is read as it comes. The samples are made up."""
 
+import csv
 import gzip
 import io
 import json
@@ -11,6 +12,7 @@ from warcio.warcwriter import WARCWriter
 
 import firsthand
 from firsthand.commands.grade.report import timeline
+from firsthand.commands.grade.report.table import grade_csv
 from firsthand.commands.grade.report.wording import basis_lead
 from firsthand.commands.grade.story import story
 from firsthand.commands.rings.events import read_events
@@ -185,6 +187,8 @@ def test_a_repost_is_told_as_one_and_never_in_quotation_marks(tmp_path):
     ]
     origin = claim.origins[0]
     assert (basis_lead(origin), origin.basis_words) == ("shown by 20, a repost of @ann", "")
+    table = csv.DictReader("".join(grade_csv(firsthand.grade(path, ignore=["rewrite"]))).splitlines())
+    assert {row["id"]: row["basis_note"] for row in table}["20"] == "a repost of @ann"
 
 
 @pytest.mark.parametrize(

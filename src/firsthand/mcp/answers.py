@@ -130,6 +130,7 @@ class GradedOrigin(BaseModel):
     untrusted_via: list[Untrusted] = Field([], description="Who passed the source's word on.")
     basis_item: Name | None = None
     untrusted_basis_words: Untrusted = ""
+    untrusted_basis_note: Untrusted = Field("", description="How the input declares the basis, if it does.")
 
 
 class UnknownItem(BaseModel):

@@ -20,7 +20,7 @@ _COLUMNS = (
     *("earlier", "kind", "state", "evidence", "flags", "other_links"),
     *("author", "time", "url", "excerpt"),
 )
-_BASIS_COLUMNS = ("paths_at_most", "basis", "source", "via", "basis_item", "basis_words")
+_BASIS_COLUMNS = ("paths_at_most", "basis", "source", "via", "basis_item", "basis_words", "basis_note")
 _NAMES = {kind: (kind.value, kind.state.value) for kind in LinkKind}
 _NO_LINK = ("",) * 6
 
@@ -81,13 +81,13 @@ def _bases(whole: Listing, batch: Ints) -> list[str]:
     roots, footings = whole.tracing.root[batch].tolist(), whole.tracing.footings or {}
     origins = {root: whole.origin([root]) for root in footings.keys() & set(roots)}
     fields = (
-        (o.basis or "", o.source or "", " | ".join(o.via), o.basis_item or "", o.basis_words)
+        (o.basis or "", o.source or "", " | ".join(o.via), o.basis_item or "", o.basis_words, o.basis_note)
         for o in origins.values()
     )
     written = map(",".join, zip(*map(_cells, zip(*fields, strict=True)), strict=True))
     by_root, unsourced = (
-        {NOBODY: ",,,,", **dict(zip(origins, written, strict=True))},
-        f"{Basis.UNSOURCED},,,,",
+        {NOBODY: ",,,,,", **dict(zip(origins, written, strict=True))},
+        f"{Basis.UNSOURCED},,,,,",
     )
     return [by_root.get(root, unsourced) for root in roots]
 
