@@ -9,7 +9,7 @@ pytestmark = pytest.mark.model
 PAGE = "Acme makes pumps. Last spring the firm bought its rival Borg for $1,200,000. Profits rose afterwards."
 CLAIMS = {
     "Borg was acquired by its rival Acme for $1.2 million.": "supported",
-    "Borg was acquired by its rival Acme for $2 million.": "partial",
+    "Borg was acquired by its rival Acme for $2 million.": "contradicted",
     "Acme's profits fell afterwards.": "contradicted",
     "Acme sponsors a youth orchestra in the capital.": "not-found",
 }

@@ -16,11 +16,12 @@ from firsthand.commands.check.repair.other_pages import likeliest_pages
 from firsthand.commands.check.result import Check, CitationCheck, ClaimCheck, Concern, Status
 from firsthand.commands.check.statuses.evidence import Opened, Reading
 from firsthand.commands.check.statuses.rule import study_address
+from firsthand.commands.check.support.by_wording import other_figure_reason
 from firsthand.commands.check.support.judging import Support
 from firsthand.commands.check.support.passages import ELLIPSIS
 from firsthand.pages.page import GIVEN, Fetch, Page, address_of
 from firsthand.text.credentials import is_redacted
-from firsthand.text.figure import comparable, missing
+from firsthand.text.figure import Figure, comparable, missing
 from firsthand.text.numbers import figures
 
 Recheck = Callable[[Sequence[Claim]], Check]
@@ -192,20 +193,27 @@ def _figure(plan: Plan) -> Proposal | None:
     against = next((one for one in plan.checked.citations if one.support is Support.CONTRADICTED), None)
     if not against or not plan.checked.contradicted or ELLIPSIS in against.passage:
         return None
-    claimed, stated = figures(claim.text), figures(against.passage)
-    if len(wrong := missing(claimed, stated)) != 1:
+    if len(swaps := _swaps(claim, against)) != 1:
         return None
-    (old,) = wrong
-    rivals = [each for each in missing(stated, claimed) if comparable(each, old)]
-    if len(rivals) != 1 or (rivals[0].hedge, rivals[0].range_end) != (old.hedge, old.range_end):
+    ((old, right),) = swaps
+    if (right.hedge, right.range_end) != (old.hedge, old.range_end):
         return None
-    new = " ".join(rivals[0].text.split())
+    new = " ".join(right.text.split())
     text = claim.text[: old.start] + new + claim.text[old.end :]
     if claim.read_as and claim.read_as.count(old.text) != 1:
         return None
     citations = tuple(replace(each, quote=each.quote.replace(old.text, new)) for each in claim.citations)
     revised = replace(claim, text=text, read_as=claim.read_as.replace(old.text, new), citations=citations)
     return revised, plan.edit(EditKind.FIGURE, [old.text], new, "the cited page gives this", against.url)
+
+
+def _swaps(claim: Claim, against: CitationCheck) -> list[tuple[Figure, Figure]]:
+    """Each wrong figure with one that could replace it; only the judge's pair, where it names one."""
+    claimed, stated = figures(claim.text), figures(against.passage)
+    wrong = missing(claimed, stated)
+    pairs = [(old, new) for old in wrong for new in missing(stated, claimed) if comparable(new, old)]
+    named = [(old, new) for old, new in pairs if other_figure_reason(new, old) in against.reason]
+    return named or (pairs if len(wrong) == 1 else [])
 
 
 def _origin(plan: Plan) -> Proposal | None:

@@ -9,15 +9,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from firsthand.commands.check.support.by_wording import GOOD_COVERAGE, Difference, word_for_word
+from firsthand.commands.check.support.by_wording import (
+    GOOD_COVERAGE,
+    Difference,
+    other_figure_reason,
+    word_for_word,
+)
 from firsthand.commands.check.support.candidate import Candidate, gather
 from firsthand.commands.check.support.facts import objection
 from firsthand.commands.check.support.judging import Judgement, Question, Support
 from firsthand.commands.check.support.page_subjects import on_subject
 from firsthand.commands.check.support.passages import Passage, select, sentences, widened
+from firsthand.commands.check.support.restrictions import dropped_restrictions
 from firsthand.model import Chances
 from firsthand.text.clauses import clauses
-from firsthand.text.figure import DATES, states
+from firsthand.text.figure import DATES, Figure, may_be_respelled, missing, states
 from firsthand.text.numbers import figures
 from firsthand.text.words import names, terms
 
@@ -33,6 +39,8 @@ _MIN_COVERAGE = 0.2  # under this the model is not asked
 _ENTAILED_ON_SECOND_LOOK = 0.95  # a second try must do better than the first had to
 _SECOND_LOOK_COVERAGE = 0.65
 _MOST_PARTS_ASKED = 2  # only to name the one that fails
+_MOST_RIVALS = 4  # of the figures that could stand in the place of a wrong one
+_ENTAILED_WITH_OTHER_FIGURE = 0.9
 _ONE_SENTENCE = 0.75  # a sentence with this share of a claim's terms is a case that the model reads well
 _BELOW_THRESHOLD = 0.49
 _COMMENT = re.compile(
@@ -56,6 +64,8 @@ def judge_meaning(question: Question, scores: Scores) -> Judgement:
         reason = f"The nearest passage has only {evidence.coverage:.0%} of the claim's words."
         return evidence.verdict(Support.NOT_FOUND, 0, reason)
     if evidence.absent_figures:
+        if wrong := _wrong_figure(evidence, scores):
+            return wrong
         is_close = _share(evidence.statement, evidence.passage.sentences[0].terms) >= _ONE_SENTENCE
         return (is_close and _denial(evidence, scores)) or _short_of_support(evidence, 0, evidence.gaps)
     if why := plain.reason if plain else objection(evidence):
@@ -86,8 +96,50 @@ def _by_model(evidence: Candidate, scores: Scores) -> Judgement:
     if entailed < ENTAILED:
         why = "The passage is on the subject, but the model does not find that it states the claim."
         return _short_of_support(evidence, entailed, why)
+    for dropped in dropped_restrictions(evidence):
+        if scores([(evidence.statement, f"This is about {dropped.phrase}.")])[0][0] < ENTAILED:
+            return replace(_short_of_support(evidence, entailed, dropped.reason), misleads=True)
     reason = "The model finds that the passage says this in other words."
     return evidence.verdict(Support.SUPPORTED, entailed, f"{reason} {evidence.gaps}".strip())
+
+
+def _wrong_figure(evidence: Candidate, scores: Scores) -> Judgement | None:
+    """A contradiction, where the claim is supported with just one of the page's figures in place of its own.
+
+    A date is left alone: with another one, the claim may be about another event.
+    """
+    question, (claimed, *more) = evidence.question, evidence.absent_figures
+    if more or claimed.kind in DATES:
+        return None
+    own = figures(question.sentence)
+    rivals = {
+        stated.value: (stated, one)
+        for one in reversed((*evidence.passage.sentences, *evidence.passage.lead_in))
+        for stated in missing(figures(one.reading), own)
+        if _excludes(stated, claimed)
+    }
+    if not 0 < len(rivals) <= _MOST_RIVALS:
+        return None
+    if scores([(evidence.premise, evidence.statement)])[0][2] < 0.5:
+        return None  # both figures may hold, of two things
+    fitting = []
+    for stated, one in rivals.values():
+        text = question.sentence[: claimed.start] + stated.text + question.sentence[claimed.end :]
+        mended = gather(replace(question, claim=text, read_as=""))
+        if isinstance(mended, Candidate) and not mended.absent_figures and not mended.absent_names:
+            answer = judge_meaning(mended.question, scores)
+            if answer.support is Support.SUPPORTED:
+                fitting.append((stated, one, answer.score or 0))
+    if len(fitting) != 1 or fitting[0][2] < _ENTAILED_WITH_OTHER_FIGURE:
+        return None
+    stated, one, _ = fitting[0]
+    return evidence.verdict(Support.CONTRADICTED, 0.0, other_figure_reason(stated, claimed), Passage((one,)))
+
+
+def _excludes(stated: Figure, claimed: Figure) -> bool:
+    """Whether both cannot be true of one thing. Two limits can, and so can a figure and its rounding."""
+    is_plain = not any(one.bound[0] or one.range_end for one in (stated, claimed))
+    return is_plain and stated.kind == claimed.kind and not may_be_respelled(stated, claimed)
 
 
 def _wider_premise(evidence: Candidate) -> str:

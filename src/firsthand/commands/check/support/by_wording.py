@@ -210,10 +210,13 @@ def _finding(ours: list[_Token], theirs: list[_Token]) -> WordingMatch:
             return WordingMatch(Support.CONTRADICTED, reason)
         is_plain = not claimed.hedge and not stated.hedge and not may_be_respelled(claimed, stated)
         if is_plain and missing([stated], [claimed]):
-            return WordingMatch(
-                Support.CONTRADICTED, f"The page says the same with {stated.text}, not {claimed.text}."
-            )
+            return WordingMatch(Support.CONTRADICTED, other_figure_reason(stated, claimed))
     return WordingMatch(Support.PARTIAL, "The page has the same words, but its figures or negations differ.")
+
+
+def other_figure_reason(stated: Figure, claimed: Figure) -> str:
+    """Repair knows by this reason which figure to put for which."""
+    return f"The page says the same with {stated.text}, not {claimed.text}."
 
 
 def _is_qualified(claimed: Figure, stated: Figure) -> bool:

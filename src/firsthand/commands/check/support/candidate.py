@@ -66,8 +66,16 @@ def gather(question: Question, *, even_if_unrelated: bool = False) -> Candidate 
     hints = fragment_spans(question.cited_url, question.text)
     passage = select(question.sentence, on_subject(question), hints)
     if not passage.sentences and not even_if_unrelated:
-        return Judgement(Support.NOT_FOUND, 0.0, "No sentence on the page has any of the claim's words.")
+        return Judgement(Support.NOT_FOUND, 0.0, _why_no_passage(question))
     return weigh(question, passage)
+
+
+def _why_no_passage(question: Question) -> str:
+    if set(terms(question.sentence)).isdisjoint(terms(question.text)):
+        return (
+            'The page\'s text has none of the claim\'s words, other than common ones such as "the" or "we".'
+        )
+    return "The page has words of the claim only in menus, references or parts about something else."
 
 
 def weigh(question: Question, passage: Passage, *, in_main_text: bool = True) -> Candidate:

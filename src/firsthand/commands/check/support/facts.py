@@ -56,6 +56,7 @@ _BEFORE_A_SUBJECT = frozenset(
         "yet so then meanwhile however also still total overall global our its their his her while as when"
     )
 )
+_THE_READER = re.compile(r"(?:Customer|Buyer|Shopper|User|Client|Guest|Visitor)s (?:may|can|must)\b")
 _AGE = r"(?:under|over|above|below|aged|older than|younger than) (?:the age of )?\d+"
 _PEOPLE = r"(?:[a-z]+s|men|women|people|children|those)"
 _GROUP = re.compile(
@@ -224,6 +225,8 @@ def _only_some(evidence: Candidate) -> str:
 
 def _narrower_subject(claim: str, sentence: str) -> str:
     """The sentence's subject, if the claim has only its end: "youth unemployment", "3% of patients"."""
+    if words(claim)[:1] == ["you"] and _THE_READER.match(sentence):
+        return ""
     opening, typed = terms(claim)[:2], sentence.split()
     for place, word in enumerate(typed[1:5], 1):
         if terms(word)[:1] != opening[:1] or terms(" ".join(typed[place:]))[:2] != opening:
