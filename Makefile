@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: demo extras test lint bench
 
 demo: .venv/installed-base
-	@$(BIN)/firsthand grade examples/posts.csv
+	@$(BIN)/firsthand grade examples/articles.csv
 	@echo
 	@# --offline downloads nothing, so the model is fetched first. Without it, check compares wording.
 	@$(BIN)/python -m firsthand.cli.fetch_judge >/dev/null || true
