@@ -34,18 +34,24 @@ _NO_SUBJECT = re.compile(
 )
 _NAME = re.compile(r"\b[A-Z]")
 
-
+_AFTER_A_SUBJECT = r"(?<! and )(?<! of )(?<! for )(?<! the )(?<!: )"
 _SENTENCE = re.compile(
     r"(?:We|You|They|It) \w+ \w"
-    rf"|(?i:(?:\S+ ){{1,6}}?(?<! and )(?<! of )(?<! for )(?<! the )(?<!: )(?:(?:{_VERB})(?:n['’]t)? \w"
+    rf"|(?i:(?:\S+ ){{1,6}}?{_AFTER_A_SUBJECT}(?:(?:{_VERB})(?:n['’]t)? \w"
     r"|\w+(?:s|ed) (?:by |to )?(?:[$€£]\d|\d[\d.]* ?%)))"
 )
+_INFLECTED = re.compile(rf"(?:\S+ ){{1,4}}?{_AFTER_A_SUBJECT}[a-z]+(?:[^\Wsu]s|ed) \S")
 _ASKS = re.compile(r"\b(?:what|why|how|when|where|who|which|whether|that|to do)\b", re.I)
 
 
 def is_sentence(heading: str) -> bool:
     """Whether words with no full stop plainly have a subject and a verb. A rarer verb is missed."""
     return bool(_SENTENCE.match(heading)) and not _ASKS.search(heading)
+
+
+def may_be_a_sentence(heading: str) -> bool:
+    """Whether a word has a verb's ending: "Norvik ships to Brazil", but also "Norvik sales in Brazil"."""
+    return bool(_INFLECTED.match(heading)) and not _ASKS.search(heading)
 
 
 def clauses(claim: str) -> list[str]:

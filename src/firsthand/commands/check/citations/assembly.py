@@ -42,6 +42,7 @@ from firsthand.commands.check.citations.sentences import quotation, sentences_of
 from firsthand.commands.check.citations.subjects import standalone
 from firsthand.commands.check.claims import Citation, Claim, Report
 from firsthand.pages.page import address_of
+from firsthand.text.words import terms
 
 _HONEST_TAGS = ("unverified", "inference")
 _MOST_UNDER_A_HEADING = 100  # sentences that are compared with it
@@ -117,6 +118,7 @@ class _Walk:
         self._covers: dict[int, list[Citation]] = {}  # by sentence, those of its paragraph, list or table
         self._checkable: set[int] = set()
         self._stating: list[int] = []  # the headings and bold lines that state a fact
+        self._maybe_stating: dict[int, set[str]] = {}
         self._cited_paragraphs: list[coverage.CitedParagraph] = []
         self._above: list[int] = []  # the sentence that a line of sources would speak for
         self._unmarked: list[int] = []  # and the rest of its paragraph or list, if that cites nothing
@@ -198,13 +200,11 @@ class _Walk:
         self._write(prefix + words)
         own = range(first, len(self._sentences))
         self._note_reach(block, own, words, above_table)
-        if (
-            (is_heading or block.bold)
-            and len(own) == 1
-            and self._sentences[first].tag not in _HONEST_TAGS
-            and coverage.heading_states_a_fact(words, heads_nothing=block.heads_nothing)
-        ):
-            self._stating.append(first)
+        if (is_heading or block.bold) and len(own) == 1 and self._sentences[first].tag not in _HONEST_TAGS:
+            if coverage.heading_states_a_fact(words, heads_nothing=block.heads_nothing):
+                self._stating.append(first)
+            elif particulars := coverage.asserted_particulars(words):
+                self._maybe_stating[first] = particulars
         if len(own) > 1 and citing:
             citing = [marker for marker in markers if marker.tag in ("", CAPTION)]
             closes = coverage.stand_at_end(passage.text, citing) or coverage.is_credit(sentences[-1].text)
@@ -353,6 +353,12 @@ class _Walk:
                 cited.append(below.text)
         return coverage.is_said_by(own.text, cited)
 
+    def _not_taken_up(self) -> list[int]:
+        """The headings that may be statements, and have a name or figure that no cited sentence has."""
+        cited = (*self._citations, *self._covers) if self._maybe_stating else ()
+        said = {term for index in cited for term in terms(self._statements[index].text)}
+        return [index for index, particulars in self._maybe_stating.items() if not particulars <= said]
+
     def finish(self) -> tuple[tuple[Claim, ...], tuple[Claim, ...]]:
         """The claims, and the checkable sentences that cite nothing."""
         for paragraph in coverage.covered(self._cited_paragraphs):
@@ -373,7 +379,9 @@ class _Walk:
             claims.append(replace(claim, span=span, section=section))
         claims = sorted(claims + self._table_claims, key=lambda claim: claim.span)
         in_table = {claim.text for claim in claims if claim.rows}
-        checkable = self._checkable.union(filterfalse(self._is_said_below, self._stating))
+        checkable = self._checkable.union(
+            filterfalse(self._is_said_below, self._stating), self._not_taken_up()
+        )
         bare = (sentences[index] for index in sorted(checkable - {*self._citations, *self._covers}))
         return tuple(claims), tuple(each for each in bare if each.text not in in_table)
 

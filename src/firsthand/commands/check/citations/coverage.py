@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from firsthand.commands.check.citations.document import BlockKind, Marker, Statement
 from firsthand.commands.check.citations.names import LABEL
 from firsthand.commands.check.citations.strays import SOURCE_WORD
-from firsthand.text.clauses import is_sentence
+from firsthand.text.clauses import is_sentence, may_be_a_sentence
+from firsthand.text.figure import YEAR
+from firsthand.text.numbers import figures
 from firsthand.text.words import UNSPACED, is_negated, names, terms, words
 
 _CREDIT_LINE = re.compile(rf"\W{{0,3}}{SOURCE_WORD} ?[:：]", re.I)
@@ -139,6 +141,18 @@ def heading_states_a_fact(text: str, *, heads_nothing: bool) -> bool:
     text = _NUMBERING.sub("", text[:_READ]).rstrip(_CLOSERS)
     stop = "." if text[-1:].isalnum() or text.endswith("%") else ""
     return (heads_nothing or is_sentence(text)) and is_checkable(Statement(text + stop))
+
+
+def asserted_particulars(heading: str) -> set[str]:
+    """The names and figures, but for years, of a heading that may be a statement or only a topic.
+
+    A topic is taken up by the text, so such a heading counts only if one of these is in no cited sentence.
+    """
+    heading = _NUMBERING.sub("", heading[:_READ])
+    if not may_be_a_sentence(heading):
+        return set()
+    amounts = " ".join(each.text for each in figures(heading) if each.kind != YEAR)
+    return set(terms(" ".join((*names(heading), amounts))))
 
 
 def is_said_by(heading: str, sentences: Sequence[str]) -> bool:
