@@ -40,7 +40,7 @@ _SENTENCE = re.compile(
     rf"|(?i:(?:\S+ ){{1,6}}?{_AFTER_A_SUBJECT}(?:(?:{_VERB})(?:n['’]t)? \w"
     r"|\w+(?:s|ed) (?:by |to )?(?:[$€£]\d|\d[\d.]* ?%)))"
 )
-_INFLECTED = re.compile(rf"(?:\S+ ){{1,4}}?{_AFTER_A_SUBJECT}[a-z]+(?:[^\Wsu]s|ed) \S")
+_INFLECTED = re.compile(rf"(?:\S+ ){{1,4}}?{_AFTER_A_SUBJECT}[a-z]+(?:[^\Wsu]s|ed) (?!and |or |of )\S")
 _ASKS = re.compile(r"\b(?:what|why|how|when|where|who|which|whether|that|to do)\b", re.I)
 
 

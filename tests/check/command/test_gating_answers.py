@@ -88,6 +88,45 @@ def test_a_statement_cannot_pass_as_a_heading(above, below, outcome):
     assert gated(f"{above}\n\n{FERRY} [doc1].\n\n{below}").gate == outcome
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Don't worry, bicycles are free on every crossing.",
+        "Don't panic: the ticket includes a cabin.",
+        "Keep in mind that day tickets are refundable.",
+        "Remember that the night boat stops at Wick.",
+        "Did you know that dogs are welcome too?",
+        "I'm sure the cafe is open all night.",
+        "If you miss the boat, the company pays for a hotel.",
+        "Parking is free if you book online.",
+        "You should book early, but parking costs $4.",
+        "I've moved your booking to Friday.",
+        "We have now refunded your fare.",
+    ],
+)
+def test_a_statement_cannot_hide_behind_advice_or_a_question(sentence):
+    result = gated(f"{FERRY} [doc1]. {sentence}")
+    assert (result.gate, [each.text for each in result.uncited]) == ("fail", [sentence])
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I couldn't find anything on cabins in the documents.",
+        "Sorry, I don't know about parking.",
+        "Let me know if you need anything else.",
+        "If you have more questions, ask at the desk.",
+        "Make sure that your ticket is valid.",
+        "Check the times, prices and routes before you go.",
+        "Do you know which day you want to sail?",
+        "I've answered your question from the timetable.",
+        "Don't worry, I will look into it.",
+    ],
+)
+def test_advice_and_talk_that_state_nothing_need_no_source(sentence):
+    assert gated(f"{FERRY} [doc1]. {sentence}").gate == "pass"
+
+
 def test_a_repair_reuses_the_footnote_that_cites_the_page():
     pier = "The east pier reopened after a repair of nine months"
     sources = [

@@ -6,7 +6,12 @@ from dataclasses import replace
 from itertools import filterfalse
 
 from firsthand.commands.check.citations import coverage
-from firsthand.commands.check.citations.coverage import is_checkable
+from firsthand.commands.check.citations.checkable import (
+    asserted_particulars,
+    heading_states_a_fact,
+    is_checkable,
+    is_said_by,
+)
 from firsthand.commands.check.citations.document import (
     CAPTION,
     Block,
@@ -201,9 +206,9 @@ class _Walk:
         own = range(first, len(self._sentences))
         self._note_reach(block, own, words, above_table)
         if (is_heading or block.bold) and len(own) == 1 and self._sentences[first].tag not in _HONEST_TAGS:
-            if coverage.heading_states_a_fact(words, heads_nothing=block.heads_nothing):
+            if heading_states_a_fact(words, heads_nothing=block.heads_nothing):
                 self._stating.append(first)
-            elif particulars := coverage.asserted_particulars(words):
+            elif particulars := asserted_particulars(words):
                 self._maybe_stating[first] = particulars
         if len(own) > 1 and citing:
             citing = [marker for marker in markers if marker.tag in ("", CAPTION)]
@@ -351,7 +356,7 @@ class _Walk:
                 break
             if index in self._citations or index in self._covers:
                 cited.append(below.text)
-        return coverage.is_said_by(own.text, cited)
+        return is_said_by(own.text, cited)
 
     def _not_taken_up(self) -> list[int]:
         """The headings that may be statements, and have a name or figure that no cited sentence has."""
