@@ -34,7 +34,12 @@ _NO_SUBJECT = re.compile(
 )
 _NAME = re.compile(r"\b[A-Z]")
 
-_AFTER_A_SUBJECT = r"(?<! and )(?<! of )(?<! for )(?<! the )(?<!: )"
+_AFTER_A_SUBJECT = (
+    "".join(
+        f"(?<! {word} )" for word in ("and", "the", "of", "for", "in", "on", "at", "to", "by", "from", "with")
+    )
+    + "(?<!: )"
+)
 _SENTENCE = re.compile(
     r"(?:We|You|They|It) \w+ \w"
     rf"|(?i:(?:\S+ ){{1,6}}?{_AFTER_A_SUBJECT}(?:(?:{_VERB})(?:n['’]t)? \w"
