@@ -12,7 +12,19 @@ BOOTS = "Buyers may return unworn boots within 14 days for a refund. Worn boots 
 FERRY = "Weekday tickets cost $12. Weekend tickets cost $18."
 PARCEL = "Parcels can be collected at the depot if they were paid online."
 ORCHARD = "The estate planted 38 hectares of pears in 2022. It employs 17 pickers and 4 drivers."
+SHOP = "You can return most items within 30 days of delivery. Refunds take 5 to 7 days to reach your card."
 CASES = [
+    (SHOP, "Refunds reach your card within 5 days.", "partial"),
+    (SHOP, "Refunds reach your card within 7 days.", "supported"),
+    (SHOP, "You will wait at least 5 days for a refund.", "supported"),
+    ("The repairs will cost between $40 and $60 million.", "The repairs will cost $60 million.", "partial"),
+    ("The share of wet homes rose from 5 to 7 percent.", "The share of wet homes rose to 7%.", "supported"),
+    (SHOP, "Items can be returned within 30 days of delivery.", "partial"),
+    (SHOP, "Most items can be returned within 30 days of delivery.", "supported"),
+    (SHOP, "Most items can be returned within 30 days of purchase.", "partial"),
+    (SHOP, "Most items can be returned within 30 days of arrival.", "supported"),
+    ("Parcels sent by courier cost $9.", "Parcels cost $9.", "partial"),
+    ("Orders placed before 2 pm ship the same day.", "Orders ship the same day.", "partial"),
     (BOOTS, "Buyers may return boots within 14 days for a refund.", "partial"),
     (BOOTS, "You can return your footwear within 14 days and get your money back.", "partial"),
     (BOOTS, "You can return unworn boots within 14 days and get your money back.", "supported"),
@@ -60,6 +72,7 @@ def test_verdict(model, page, claim, expected):
         (ORCHARD, "The estate put 12 hectares of plums in the ground."),
         (ORCHARD, "In 2019 the estate put 83 hectares of pears in the ground."),
         (ORCHARD, "The estate has 9 tractors."),
+        ("12 January 2026\n\nThe team sampled the wells last year.", "The team sampled the wells in 2025."),
         (ORCHARD, "The estate put more than 10 hectares of pears in the ground."),
     ],
 )

@@ -20,7 +20,7 @@ from firsthand.commands.check.support.facts import objection
 from firsthand.commands.check.support.judging import Judgement, Question, Support
 from firsthand.commands.check.support.page_subjects import on_subject
 from firsthand.commands.check.support.passages import Passage, select, sentences, widened
-from firsthand.commands.check.support.restrictions import dropped_restrictions
+from firsthand.commands.check.support.restrictions import dropped_restrictions, other_starts
 from firsthand.model import Chances
 from firsthand.text.clauses import clauses
 from firsthand.text.figure import DATES, Figure, may_be_respelled, missing, states
@@ -49,6 +49,11 @@ _COMMENT = re.compile(
     r" (?:the|its|his|her|their) (?!fact\b)[^,;:]{1,150}$"
 )
 _MAX_COMMENT_TERMS = 6
+_RELATIVE_TIME = re.compile(
+    r"\b(?:(?:last|this|next|past|previous) (?:year|month|week|spring|summer|autumn|fall|winter)"
+    r"|(?:yester|to|mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|ago)\b",
+    re.IGNORECASE,
+)
 
 
 def judge_meaning(question: Question, scores: Scores) -> Judgement:
@@ -99,6 +104,13 @@ def _by_model(evidence: Candidate, scores: Scores) -> Judgement:
     for dropped in dropped_restrictions(evidence):
         if scores([(evidence.statement, f"This is about {dropped.phrase}.")])[0][0] < ENTAILED:
             return replace(_short_of_support(evidence, entailed, dropped.reason), misleads=True)
+    for stated, claimed in other_starts(evidence):
+        if (
+            scores([(f"It is counted from the {stated}.", f"It is counted from the {claimed}.")])[0][0]
+            < ENTAILED
+        ):
+            why = f'The page counts this period from "{stated}", and the claim from "{claimed}".'
+            return replace(_short_of_support(evidence, entailed, why), misleads=True)
     reason = "The model finds that the passage says this in other words."
     return evidence.verdict(Support.SUPPORTED, entailed, f"{reason} {evidence.gaps}".strip())
 
@@ -203,6 +215,8 @@ def _denial(evidence: Candidate, scores: Scores) -> Judgement | None:
         return None
     if any(figure.kind in DATES for figure in evidence.absent_figures) and len(figures(best.reading)) > 1:
         return None  # another period's figures
+    if any(figure.kind in DATES for figure in evidence.absent_figures) and _RELATIVE_TIME.search(best.text):
+        return None  # "last year" may be the claim's year
     ((_, _, denied),) = scores([(best.reading, evidence.statement)])
     if denied < _CONTRADICTED:
         return None

@@ -14,12 +14,13 @@ from firsthand.commands.check.support.candidate import Candidate
 from firsthand.commands.check.support.disowning import is_disowned
 from firsthand.commands.check.support.page_subjects import mentions, other_subject, up_to
 from firsthand.commands.check.support.passages import Passage, Sentence, select, sentences
+from firsthand.commands.check.support.restrictions import dropped_share
 from firsthand.text.clauses import clauses
 from firsthand.text.credits import CUES, credits_in
-from firsthand.text.figure import DATES, YEAR, states
+from firsthand.text.figure import DATES, OVER, UNDER, YEAR, Figure, states
 from firsthand.text.numbers import figures
 from firsthand.text.parties import Kind, Party, looks_like_a_person
-from firsthand.text.words import SIGNS, signed_words, terms, words
+from firsthand.text.words import AUXILIARIES, SIGNS, signed_words, terms, words
 
 _REACH = 4  # how many terms on either side of one show which sentence it is from
 _MOST_OF_IT = 0.75
@@ -68,6 +69,12 @@ _OF_SOME = re.compile(
     rf", (?P<share>{_SOME}) (?:of (?:them|which|whom)|for|by|in|at|with|(?=[a-z]+ly\b))\b(?P<what>[^,;]+)"
 )
 _ANY_SHARE = re.compile(rf"\b(?:{_SOME}|few|part\w*|including|up to|as \w+ as|majority|minority)\b", re.I)
+_CHANGE = re.compile(r"(?<!range )(?<!ranges )(?<!vary )(?<!varies )(?<!anywhere )\bfrom (?:\w+ )?$")
+_BOUND = re.compile(
+    r"\b(?:(?P<least>from|start\w* at|as (?:few|little|low|soon|early|quickly) as|minimum(?: of| is)?)"
+    r"|within|as (?:many|much|high|long) as|maximum(?: of| is)?|reach\w*|in) $"
+)
+_OPENS_NO_SUBJECT = AUXILIARIES | {"that", "as", "like", "you", "we", "can", "may", "must", "will"}
 
 
 def objection(evidence: Candidate) -> str:
@@ -79,6 +86,8 @@ def objection(evidence: Candidate) -> str:
         _less_certain,
         _less_general,
         _only_some,
+        dropped_share,
+        _one_end,
         _other_column,
         _no_cause,
         _other_sign,
@@ -223,6 +232,35 @@ def _only_some(evidence: Candidate) -> str:
     return ""
 
 
+def _one_end(evidence: Candidate) -> str:
+    """ "5 to 7 days" states neither "5 days" nor "within 5 days", but does state "within 7 days"."""
+    claim, text = evidence.statement, evidence.premise
+    stated, claimed = figures(text), figures(claim)
+    for first, last in pairwise(stated):
+        if first.range_end != "from" or first.kind in DATES or _CHANGE.search(text, 0, first.start):
+            continue
+        for end, other_end in ((first, last), (last, first)):
+            if any(states(other_end, figure) for figure in claimed):
+                continue
+            for figure in claimed:
+                has_it = [one for one in stated if states(one, figure)]
+                counts_it = figure.kind or terms(claim[figure.end :])[:1] == terms(text[last.end :])[:1]
+                if (
+                    has_it == [end]
+                    and counts_it
+                    and _bound(figure, claim) != (OVER if end is first else UNDER)
+                ):
+                    return (
+                        f'The page gives a range ("{text[first.start : last.end]}"), and the claim one end.'
+                    )
+    return ""
+
+
+def _bound(figure: Figure, claim: str) -> str:
+    found = _BOUND.search(claim, 0, figure.start)
+    return (OVER if found["least"] else UNDER) if found else figure.hedge
+
+
 def _narrower_subject(claim: str, sentence: str) -> str:
     """The sentence's subject, if the claim has only its end: "youth unemployment", "3% of patients"."""
     if words(claim)[:1] == ["you"] and _THE_READER.match(sentence):
@@ -234,7 +272,7 @@ def _narrower_subject(claim: str, sentence: str) -> str:
         before = [word.lower() for word in typed[:place]]
         if set(terms(" ".join(before))) & set(terms(claim)):
             return ""
-        if not CUES.isdisjoint(before) or not before[-1].isalpha() or set(before) & {"that", "as", "like"}:
+        if not CUES.isdisjoint(before) or not before[-1].isalpha() or set(before) & _OPENS_NO_SUBJECT:
             return ""
         is_general = not word[0].isupper() and claim.split()[0].lower() not in _BEFORE_A_SUBJECT
         is_part = before[-1] == "of" and before[0] not in _BEFORE_A_SUBJECT - {"the", "a", "an"}

@@ -40,14 +40,27 @@ _CONDITION = re.compile(
     r"\b(?:if(?! (?:any|not|so|needed|necessary|you (?:like|wish|want|prefer))\b)|unless|except|excluding"
     r"|provided(?= (?:that|they|it|you|the)\b)|(?:as|so) long as|on condition that|other than"
     r"|only (?:when|for|with|to|on|in)|(?:on|for) [a-z]+s (?:over|above|under|below)(?= \W?\d))\b[^,;.()]+"
-    r"|^(?:[\w-]+ ){1,2}(?P<which>(?:who|that|with|bought|purchased|ordered|booked|placed|aged) [^,;]{1,60}?)"
-    r"(?= (?:may|can|get|pay|receive|qualify|are)\b)",
+    r"|^(?:[\w-]+ ){1,2}(?P<which>(?:who|that|with|bought|purchased|ordered|booked|placed|aged"
+    r"|(?<=s )(?:[a-z]+ed|sold|made|sent|paid)(?= (?:before|after|by|on|in|within)\b)) [^,;]{1,60}?)"
+    rf"(?= (?:are\b|{_RULE.pattern}))",
     re.IGNORECASE,
+)
+_SHARE = re.compile(
+    r"(?<!the )(?<!at )(?<!how )(?<!as )\b(?:most|some|many|certain|select) ((?:[a-z-]+ ){0,2}?[a-z]+s)\b",
+    re.I,
+)
+_START = re.compile(
+    r"\b(?:within|have|has|get|up to) (?:[\w-]+ ){1,2}(?:hour|day|week|month|year)s? (?:of|from|after) "
+    r"(?:(?:the|your|its|their|an?) )?(?:(?:date|day|time) of )?([a-z]{4,})( [a-z]+)?"
 )
 _NEXT_STATEMENT = re.compile(rf"; |, and | but | and (?=(?:is|are|has|have) |{_RULE.pattern})")
 _HAS_A_LIMIT = re.compile(
     r"\b(?:if|unless|except|excluding|provided|when|as long as|apart from|other than|but not|some|certain"
     r"|sometimes|depend\w+)\b",
+    re.IGNORECASE,
+)
+_HAS_A_SHARE = re.compile(
+    r"\b(?:most\w*|many|select\w*|several|majority|nearly|almost|usually|generally|typically|often|normally)\b",
     re.IGNORECASE,
 )
 
@@ -78,6 +91,33 @@ def dropped_restrictions(evidence: Candidate) -> Iterator[Restriction]:
         one.terms >= shared and not any(_in_sentence(one, kept, evidence)) for one in others
     ):
         yield from found
+
+
+def dropped_share(evidence: Candidate) -> str:
+    """Why a rule for "most items" does not support one for "items"; empty if it may."""
+    claim, key = evidence.statement, evidence.passage.sentences[0]
+    wanted = set(terms(claim))
+    if _HAS_A_LIMIT.search(claim) or _HAS_A_SHARE.search(claim):
+        return ""
+    for found in _SHARE.finditer(key.text):
+        near = (*key.text[: found.start()].split()[-2:], *key.text[found.end() :].split()[:3])
+        if not _RULE.search(" ".join(near)):
+            continue
+        shared = key.terms & wanted
+        if wanted.issuperset(terms(found[1])[-1:]) and 2 * len(shared) >= len(wanted):
+            others = (*evidence.passage.sentences[1:], *evidence.passage.lead_in)
+            if not any(one.terms >= shared and not _SHARE.search(one.text) for one in others):
+                return Restriction(found[0]).reason
+    return ""
+
+
+def other_starts(evidence: Candidate) -> Iterator[tuple[str, str]]:
+    """The page's and the claim's, as in "30 days of delivery" and "of purchase". They may mean the same."""
+    stated = [found for one in evidence.passage.sentences for found in _START.finditer(one.text)]
+    theirs = {term for found in stated for term in terms("".join(found.groups("")))}
+    for found in _START.finditer(evidence.statement):
+        if stated and theirs.isdisjoint(terms("".join(found.groups("")))):
+            yield stated[0][1], found[1]
 
 
 def _in_sentence(key: Sentence, kept: set[str], evidence: Candidate) -> Iterator[Restriction]:
