@@ -51,6 +51,12 @@ def test_a_missing_model_is_told_before_the_work_goes_on_and_only_once(tmp_path,
     assert capsys.readouterr().err.count("warning: items were found by words alone") == 1
 
 
+def test_explaining_an_item_that_was_left_out_says_why(tmp_path, capsys):
+    (tmp_path / "pile.json").write_text(json.dumps(ROWS))
+    assert main(["grade", str(tmp_path / "pile.json"), "--about", BRIDGE, "--explain", ROWS[-1]["id"]]) == 2
+    assert "12 of the 16 items were not found to be on a claim" in " ".join(capsys.readouterr().err.split())
+
+
 def test_one_path_with_no_origin_shown_does_not_pass_in_silence():
     result = firsthand.grade([{"content": BRIDGE}], min_paths=1)
     assert result.gate == "pass" and "no origin shown" in result.warnings[-1]

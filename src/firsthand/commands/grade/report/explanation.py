@@ -52,6 +52,12 @@ def explanation_json(grade: Grade, item_id: str, *, min_paths: int | None = None
 
 def _places(grade: Grade, item_id: str) -> list[_Place]:
     places = [_place(claim, item_id) for claim in grade.claims if item_id in claim]
+    if not places and grade.selection and grade.selection.apart:
+        raise InputError(
+            f"no graded item has the id {item_id!r}",
+            hint=f"{grade.selection.apart:,} of the {grade.selection.items:,} items were not found to be on "
+            "a claim, and it may be one of them. To grade it, give it the claim in a column named claim.",
+        )
     if not places:
         raise InputError(
             f"no item has the id {item_id!r}",
