@@ -49,7 +49,9 @@ _MASTODON = re.compile(
     |(?:statuses/[\dA-Z]+|(?!(?:19|20)\d\d\b)\d+)(?:/embed|/activity)?/?$)""",
     re.X,
 )
-_MAY_HOLD_ACCOUNT = re.compile("|".join([*map(re.escape, _PATH_OF), "/@", "/users/"]))
+_STATUS = re.compile(rf"/@?{_NAME}/status(?:es)?/\d+/?$")  # X's form, which other platforms copy
+_ON_ANY_HOST = re.compile("/@|/users/|/status")
+_MAY_HOLD_ACCOUNT = re.compile("|".join([*map(re.escape, _PATH_OF), _ON_ANY_HOST.pattern]))
 _GENERIC = re.compile(r"(?:site ?)?admin(?:istrator|istrador|istrateur)?|webmaster|moderator|root|sysop")
 
 _HANDLES = re.compile(r"@[\w.@-]{0,99}\w(?:(?:,? |, and | and | & )@[\w.@-]{0,99}\w){0,9}")
@@ -87,7 +89,7 @@ def authors_and_publisher(author: str, publisher: str, url: str) -> tuple[tuple[
 
 def publishing_site(url: str, publisher: str = "") -> str | None:
     """The key of the site that published an address. A server that only hosts the account is none."""
-    address = _address(url) if "/@" in url or "/users/" in url else None
+    address = _address(url) if _ON_ANY_HOST.search(url) else None
     is_hosted = _is_mastodon(publisher) or (address and _server_account(address))
     return None if is_hosted else publisher_key("", url)
 
@@ -135,5 +137,8 @@ def _account_at(address: Address) -> str | None:
 
 
 def _server_account(address: Address) -> str | None:
-    host, found = tidy_host(address.host), _MASTODON.match(unquote(address.path))
-    return f"{found[1]}@{found[2] or host}" if found else None
+    host, path = tidy_host(address.host), unquote(address.path)
+    if found := _MASTODON.match(path):
+        return f"{found[1]}@{found[2] or host}"
+    found = None if host in _PATH_OF else _STATUS.match(path)
+    return f"{found[1]}@{host}" if found and not _NO_ACCOUNT.fullmatch(found[1].lower()) else None

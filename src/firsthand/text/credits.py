@@ -168,16 +168,17 @@ def _credits_at(words: Sequence[Word], at: int, cue: str, sentence: str) -> Iter
         yield from _told(words, at + 2) if after in ("with", "to") else ()
     elif _ORIGINALLY.search(sentence) and cue in ("appeared", "published"):
         yield from _all(_after(words, at + 2), Depth.PUBLISHING)
-    elif after == "by" and cue in _VERBS and cue.endswith(("ed", "en")):
+    elif after == "by" and cue in _VERBS and cue.endswith(("ed", "en", "told")):
         depth = (
             Depth.TOLD
             if cue in known.OBTAINS
             else Depth.SPEAKING
-            if cue in known.SPEAKS
+            if cue in known.SPEAKS | known.TELLS
             else Depth.PUBLISHING
         )
         named = _after(words, at + 2)
-        if cue in known.PUBLISHES | known.CITES | known.SPEAKS or all(is_an_outlet(p.name) for p in named):
+        passes_on = cue in known.PUBLISHES | known.CITES | known.SPEAKS | known.TELLS
+        if passes_on or all(is_an_outlet(party.name) for party in named):
             yield from _all(named, depth)
     elif cue in known.CITES:
         yield from _all(_after(words, at + 1), Depth.CITED)

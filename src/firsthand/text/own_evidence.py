@@ -63,6 +63,9 @@ _SECOND_HAND = re.compile(
         |reports?|headlines?|news|tweets?|threads?|videos?|clips?|links?|online|somewhere|rumou?rs?
         |footage|pictures|pics|photos|screenshots?
         |on\ (?:twitter|x|reddit|facebook|tiktok|youtube|tv)|people\ say\w*|your)\b
+    |\b(?:in|from|on)\ (?:one|an?|the|that|this|those|these|his|her|their)\ (?:\w+\ ){0,2}
+        (?:photo(?:graph)?|picture|pic|video|clip|footage|screenshot|livestream)s?\b
+        (?!\ (?:that\ )?(?:I|we)\ (?:took|shot|filmed|made|obtained))(?!\ (?:below|above|shop|studio))
     |\b(?:my|our)\ (?:\w+\ )?(?:opinion|view|take|guess|thoughts?|bet|theory|feed|timeline|heart|god|mind
         |prayers|newsletter|readers|coverage|story|report|article|post|site|website|podcast|privacy|terms
         |cookies?|\w+\ (?:said|says|told|heard|thinks))\b

@@ -44,6 +44,7 @@ def groups(claim):
         ("{}, the Valley Courier reported on Monday.", "Valley Courier"),
         ("{}, reports HydroWatch.", "HydroWatch"),
         ("{}, per Floodline.", "Floodline"),
+        ("I have been told by the Rivers Agency that {}.", "Rivers Agency"),
         ("{}, according to a report in the Valley Courier.", "Valley Courier"),
         ("{}, according to the local news site Tarn24.", "Tarn24"),
         ("{}, two people familiar with the repairs told Floodline.", "Floodline"),
@@ -480,3 +481,17 @@ def test_relays_that_translate_one_quotation_differently_are_one(one, other, pat
         f'{{}} amid "dreadful grinding sounds", {other}.',
     )
     assert graded(*rows, dated=dated).paths == paths
+
+
+@pytest.mark.parametrize(
+    ("text", "basis"),
+    [
+        ("{}, the Valley Courier reported. We tested our own cistern with a kit.", "credited"),
+        ("{}, the Valley Courier reported. We inspected the failed dam gates ourselves.", "own"),
+        ("{}. We tested our own cistern last spring.", "unsourced"),
+        ("{}. I counted two failed gates in one photo.", "unsourced"),
+        ("{}. I counted two failed gates in the photo I took.", "own"),
+    ],
+)
+def test_own_evidence_is_of_the_claim_and_at_first_hand(text, basis):
+    assert [origin.basis for origin in graded(text).origins] == [basis]

@@ -86,6 +86,8 @@ def test_witnesses_in_their_own_words_stay_apart(texts):
             1,
         ),
         ("toot.example/@ida/111111111111111111", "toot.example/@jon/111111111111111112", 2),
+        ("social.example/ida/status/1", "social.example/jon/status/2", 2),
+        ("social.example/ida/status/1", "social.example/ida/status/2", 1),
         ("t.me/floods/1", "t.me/s/floods/2", 1),
         ("reddit.com/user/ida/comments/abc1/x", "old.reddit.com/u/ida/comments/abc2/y", 1),
         ("reddit.com/r/floods/comments/abc1/x", "reddit.com/r/floods/comments/abc2/y", 2),

@@ -108,6 +108,7 @@ def read_backing(
     sentences = Sentences(text, claim, passages, lead_only=mixed)
     hearsay = (has_cues or bool(passages)) and bool(_HEARSAY.search(sentences.lead()))
     grounds: list[Ground] = []
+    beside_the_point: list[Ground] = []
     quotations: dict[str, bool] = {}  # with whether the speaker is named
     for n, written in enumerate(sentences.texts):
         held = _words_of(written)
@@ -132,9 +133,16 @@ def read_backing(
             found = list(_grounds(sentence, named, works, opening, claim, personal, lived, hearsay))
             if any(map(_is_a_link, found)) and sentences.links_elsewhere(n):
                 found = [ground for ground in found if not _is_a_link(ground)]
+            if sentence.is_off_topic and sentence.is_aside:
+                found = [ground for ground in found if ground.how is not How.WITNESS]
             grounds += found
+            if sentence.is_off_topic:
+                beside_the_point += (ground for ground in found if ground.how is How.WITNESS)
             if not mixed and sentence.weight >= MIN_WEIGHT:
                 quotations |= dict.fromkeys(sentence.quotations, any(ground.chain for ground in found))
+    # A text that has the claim from another is no witness for having tested something else.
+    if hearsay or any(ground.chain and ground.founds for ground in grounds):
+        grounds = [ground for ground in grounds if ground not in beside_the_point]
     signed, outlet = _by_dateline(text)
     kept = _without_borrowed_sources(_summed(grounds, hearsay), hearsay, outlet)
     # A story with sources of its own quotes the same spokespeople as every other.
