@@ -199,6 +199,7 @@ def _clause(words: Sequence[Word], at: int, verb: str) -> Iterator[Credit]:
     if is_passive or is_a_noun or (verb == "broke" and known.WORKS.union(["news"]).isdisjoint(following)):
         return
     is_inverted = at > 0 and words[at - 1] in _MARKS and verb not in known.TELLS
+    is_inverted = is_inverted and not _is_name_and_aside(words[:at])
     subjects = (is_inverted and _inverted_subject(words, at)) or _subject(words, at)
     if verb in ("report", "say", "claim", "write") and len(subjects) == 1 and subjects[0].name[0] == "@":
         return  # it is addressed, and told what to do
@@ -224,6 +225,12 @@ def _clause(words: Sequence[Word], at: int, verb: str) -> Iterator[Credit]:
                 party, Depth.PUBLISHING if party.kind is Kind.PUBLISHED or reports else Depth.SPEAKING
             )
     yield from place
+
+
+def _is_name_and_aside(words: Sequence[Word]) -> bool:
+    """Whether they are only "Ann Lee, the port's manager,", and so the subject of the verb that follows."""
+    marks = [at for at, word in enumerate(words) if word in _MARKS]
+    return marks == [1, len(words) - 1] and isinstance(words[0], Name) and words[2] in _OPENS_AN_ASIDE
 
 
 def _inverted_subject(words: Sequence[Word], verb: int) -> list[Party]:
@@ -353,7 +360,14 @@ def _parties(phrase: Sequence[Word], following: Sequence[Word], *, runs_on: bool
             party = replace(party, kind=Kind.PUBLISHED)
         if described and described.kind is Kind.NAMED and looks_like_a_person(party.name):
             return [replace(party, also=(*party.also, described.name))]
+        if looks_like_a_person(party.name) and party.kind is Kind.NAMED and _names_no_employer(aside):
+            return [replace(party, also=(*party.also, known.SPOKESPERSON))]
     return [party] if party else []
+
+
+def _names_no_employer(aside: Sequence[Word]) -> bool:
+    """As in "a spokeswoman" and "the company's chief executive"."""
+    return bool(aside) and aside[-1] in known.SPEAK_FOR and all(isinstance(word, str) for word in aside)
 
 
 def _in_full(party: Party, text: str) -> Party:

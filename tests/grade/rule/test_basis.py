@@ -495,3 +495,17 @@ def test_relays_that_translate_one_quotation_differently_are_one(one, other, pat
 )
 def test_own_evidence_is_of_the_claim_and_at_first_hand(text, basis):
     assert [origin.basis for origin in graded(text).origins] == [basis]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ada Lunde, a spokeswoman, said the Skerry route closes in May.",
+        "The Skerry route will close in May, said Ada Lunde, the company's chief executive.",
+        "The Skerry route will close in May, Ada Lunde, a company spokeswoman, said.",
+    ],
+)
+def test_whoever_speaks_for_no_named_firm_speaks_for_the_claims_subject(text):
+    claim = "Norvik Ferries will close its Skerry route in May"
+    firm = "Norvik Ferries said on Monday that it will close its Skerry route in May."
+    assert graded(firm, text, claim=claim).paths == 1
