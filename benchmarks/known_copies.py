@@ -5,6 +5,7 @@ Run as `python -m benchmarks.known_copies [known|first|second|both]`. Packages a
 `setup.py` pip runs to read their metadata. The other parts print every edge, to be read.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -73,7 +74,8 @@ def unpacked(requirement):
         if not any(home.glob("*.*")):
             kind = ("--no-binary", name) if name in SOURCE_ONLY else ("--only-binary", ":all:")
             pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
-            subprocess.run([*pip, *kind, "--dest", home, requirement], check=True)
+            unpinned = os.environ | {"PIP_CONSTRAINT": ""}  # CI's pins would refuse these older versions
+            subprocess.run([*pip, *kind, "--dest", home, requirement], check=True, env=unpinned)
         archive = next(home.glob("*.*"))
         if name in SOURCE_ONLY:
             shutil.unpack_archive(archive, home, filter="data")
